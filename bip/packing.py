@@ -1,0 +1,153 @@
+"""Token sequences as a trie, cut into packs of a few fixed shapes.
+
+Nodes are numbered depth first, so all that a run of nodes needs from earlier ones is the path to
+its first node. The cache holds that path, and every other slot is free to be written again.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Array, Int
+
+from bip.models.lm.cache import Layout
+
+PACK_SIZE = 512
+BLOCK_SIZE = 64
+# Past this depth, copying a window for every block costs more memory than it saves time.
+_DEEPEST_WINDOWED = 1024
+_DEEP_PACK_SIZE = 128
+
+
+class Sequenced(NamedTuple):
+    """A token sequence, scored from `start` (at least 1) to its end."""
+
+    tokens: Sequence[int]
+    start: int
+
+
+class Trie(NamedTuple):
+    """Each distinct prefix is a node; each distinct scored (node, next token) is an edge."""
+
+    tokens: Int[np.ndarray, " node"]
+    depths: Int[np.ndarray, " node"]
+    ends: Int[np.ndarray, " node"]  # one past a node's last descendant
+    edge_nodes: Int[np.ndarray, " edge"]  # ascending
+    edge_targets: Int[np.ndarray, " edge"]
+    edges_of: list[Int[np.ndarray, " token"]]  # for each sequence
+
+
+class Pack(NamedTuple):
+    """One forward pass, in which token `scored[sources[e]]` predicts `targets[e]`."""
+
+    tokens: Int[Array, "1 time"]
+    layout: Layout
+    scored: Int[Array, " time"]  # padded with -1
+    sources: Int[Array, " edge"]
+    targets: Int[Array, " edge"]
+
+
+def common_prefix(first: Sequence[int], second: Sequence[int]) -> int:
+    differing = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
+
+
+def build_trie(sequences: Sequence[Sequenced]) -> Trie:
+    # A last token is only ever predicted, so it needs no node.
+    inputs = [list(sequence.tokens[:-1]) for sequence in sequences]
+    tokens: list[int] = []
+    depths: list[int] = []
+    ends = np.zeros(sum(map(len, inputs)), np.int64)
+    path: list[int] = []
+    previous: list[int] = []
+    predictors: list[list[int]] = [[] for _ in sequences]
+    for index in sorted(range(len(inputs)), key=inputs.__getitem__):
+        current = inputs[index]
+        shared = common_prefix(previous, current)
+        ends[path[shared:]] = len(tokens)
+        path[shared:] = range(len(tokens), len(tokens) + len(current) - shared)
+        tokens += current[shared:]
+        depths += range(shared, len(current))
+        predictors[index] = path[sequences[index].start - 1 :]
+        previous = current
+    ends[path] = len(tokens)
+
+    nodes = np.array([node for nodes in predictors for node in nodes], np.int64)
+    targets = np.array([t for s in sequences for t in s.tokens[s.start :]], np.int64)
+    edges, which = np.unique(nodes << 32 | targets, return_inverse=True)
+    edges_of = np.split(which, np.cumsum([len(nodes) for nodes in predictors])[:-1])
+    return Trie(
+        np.array(tokens), np.array(depths), ends[: len(tokens)], *divmod(edges, 1 << 32), edges_of
+    )
+
+
+def cache_capacity(trie: Trie) -> int:
+    return max(_bucket(int(trie.depths.max()) + 1), PACK_SIZE) + PACK_SIZE
+
+
+def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
+    """Each pack, the edges that it scores, and how many nodes it holds. Run them in order."""
+    capacity = cache_capacity(trie)
+    windowed = trie.depths.max() < _DEEPEST_WINDOWED
+    path = np.zeros(0, np.int64)
+    slot_of = np.zeros(len(trie.tokens), np.int32)
+    first = 0
+    while first < len(trie.tokens):
+        left = len(trie.tokens) - first
+        size = _pack_size(left, PACK_SIZE if windowed else _DEEP_PACK_SIZE)
+        # Padding repeats the last node, into slots that nothing reads.
+        nodes = np.minimum(np.arange(first, first + size), first + left - 1)
+        real = nodes[:left]
+        slots = np.setdiff1d(np.arange(capacity, dtype=np.int32), slot_of[path])[:size]
+        slot_of[real] = slots[: len(real)]
+
+        live = np.concatenate([path, real])
+        blocks = nodes.reshape(-1, BLOCK_SIZE if windowed else size)
+        windows = _windows(trie, live, blocks)
+        queries, keys = blocks[:, :, None], windows[:, None, :]
+        visible = (keys >= 0) & (keys <= queries) & (queries < trie.ends[keys])
+        layout = Layout(
+            positions=_batched(trie.depths[nodes]),
+            slots=_batched(slots),
+            visible=visible[None],
+            windows=_batched(slot_of[windows]),
+            is_long=np.array([is_long]),
+        )
+        edges = slice(*np.searchsorted(trie.edge_nodes, [first, first + size]))
+        scored, sources = np.unique(trie.edge_nodes[edges] - first, return_inverse=True)
+        width = max(_bucket(len(sources)), size)
+        pack = Pack(
+            tokens=_batched(trie.tokens[nodes]),
+            layout=layout,
+            scored=_padded(scored, size, -1),
+            sources=_padded(sources, width, 0),
+            targets=_padded(trie.edge_targets[edges], width, 0),
+        )
+        yield pack, edges, len(real)
+        first += size
+        path = live[trie.ends[live] > first]
+
+
+def _windows(
+    trie: Trie, live: Int[np.ndarray, " node"], blocks: Int[np.ndarray, "block query"]
+) -> Int[np.ndarray, "block key"]:
+    """For each block, the path to its first node and its own nodes, padded with -1."""
+    seen = [live[(live <= block[-1]) & (trie.ends[live] > block[0])] for block in blocks]
+    width = blocks.shape[1] + _bucket(max(map(len, seen)) - blocks.shape[1], smallest=128)
+    return np.stack([_padded(nodes, width, -1) for nodes in seen])
+
+
+def _pack_size(left: int, largest: int) -> int:
+    return min(_bucket(left, smallest=BLOCK_SIZE), largest)
+
+
+def _bucket(size: int, smallest: int = 1) -> int:
+    return 1 << (max(size, smallest) - 1).bit_length()
+
+
+def _padded(values: np.ndarray, size: int, fill: int) -> np.ndarray:
+    return np.pad(values.astype(np.int32), (0, size - len(values)), constant_values=fill)
+
+
+def _batched(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.int32)[None]

@@ -1,0 +1,1 @@
+"""Probabilistic models of agents, and the language model that gives their likelihood."""

@@ -1,0 +1,1 @@
+"""Stories and minds, symbolically. Nothing here imports JAX or bip."""

@@ -1,0 +1,1 @@
+"""Reading English: sentences, questions, and what an agent saw and did."""

@@ -1,0 +1,125 @@
+"""A story from one agent's side: what they did last, what came before, and what they missed."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from tom_tasks.language.questions import BELIEVES, is_pronoun
+from tom_tasks.language.sentences import SPEAKER, split_sentences
+
+Role = Literal["background", "action", "missed", "afterwards"]
+_Kind = Literal["act", "mind", "percept", "oversight", "event"]
+
+_PERCEIVES = (
+    r"(?:see|saw|notic|hear|heard|observ|witness|spot|feel|felt|smell|learn|discover|reali[sz]"
+    r"|sens|overhear|watch|detect|perceiv)(?:e|es|s|ed|ted|t|ing)?\b"
+)
+_ADVERBS = r"(?:(?:\w+ly|then|also|now|still|just|soon|has|had) )*"
+_FAILS = r"(?:(?:does|did|do|has|had|could|can)(?: not|n't|not)|never|fail(?:s|ed)? to)"
+_OVERSIGHT = re.compile(
+    rf"{_ADVERBS}(?:{_FAILS} {_ADVERBS}(?:{_PERCEIVES}|know|seen|read|receive|check)"
+    r"|(?:is|was|remains?|remained) (?:\w+ )?(?:unaware|not aware|oblivious))"
+)
+_PERCEPT = re.compile(_ADVERBS + _PERCEIVES)
+_MIND = re.compile(
+    rf"{_ADVERBS}(?:{BELIEVES}\b(?! (?:back|for|about|it over|\w+ing\b))"
+    r"|(?:want|need|hope|intend|wish)(?:e?s|e?d)?\b)"
+)
+_HIDDEN = re.compile(
+    r"\b(?:unbeknownst|unbeknown|unknown to|unnoticed|unseen|secretly|in secret|nobody knew"
+    r"|without (?:\S+ ){1,2}(?:knowing|knowledge|noticing|seeing)|without telling"
+    r"|(?:while|when) (?:\S+ ){1,2}(?:is|was|are|were) "
+    r"(?:away|out|gone|asleep|sleeping|not looking|distracted))\b",
+    re.I,
+)
+_SUBORDINATE = re.compile(
+    r"\b(?:while|when|as|after|before|because|since|although|though|if|until|that(?= \w+ \w)"
+    r"|which|who|where)\b(?! (?:morning|afternoon|evening|night|day|week))[^,;]*",
+    re.I,
+)
+# A second verb, as in "sees the queue and turns back": the sentence holds a deed after all.
+_SECOND_VERB = re.compile(
+    rf"(?:\b(?:and|then|so|but)|,) (?:(?:he|she|they|I) \w+|{_ADVERBS}(?!{_PERCEIVES}|its |his )"
+    r"(?:\w+s|\w+ed|went|ran|took|put|left|got|made|threw|sat|drove|bought|gave|began|hid) "
+    r"(?:the|an?|his|her|their|my|it|them|him|to|up|out|off|back|away|for|into|down|over)\b)"
+)
+_QUOTED = re.compile(r'"[^"]*"')
+_BEFORE_SUBJECT = (
+    r"(?:^|[,;:] ?|\b(?:and|then|so|but|now|later|today|yesterday|morning|afternoon|evening|night"
+    r"|day|time|week|\w+day|\w+ly|said|says|asked|asks) )(?:(?:the|a|an|his|her|their|my|our) )?"
+    r"(?:[\w.'-]+ )??"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    role: Role
+
+
+def read_perspective(story: str, agent: str | None) -> list[Sentence]:
+    """Every sentence with its role.
+
+    The actions are the agent's last unbroken run of deeds. Earlier ones may have followed from a
+    belief that has since changed, so they are background; and if the agent has perceived or
+    overlooked something since, no deed speaks for the present belief.
+    """
+    texts = split_sentences(story)
+    kinds = [_kind(text, agent) for text in texts]
+    if all(kind == "event" for kind in kinds):
+        kinds = [_kind(text, None) for text in texts]
+    end = max((i + 1 for i, kind in enumerate(kinds) if kind not in ("event", "mind")), default=0)
+    start = end
+    # The opening sentence sets the scene, unless it is all that the agent does.
+    while start > (1 if end > 1 else 0) and kinds[start - 1] == "act":
+        start -= 1
+
+    def role(index: int) -> Role:
+        if start <= index < end:
+            return "action"
+        kind = kinds[index]
+        if kind == "oversight":
+            return "missed"
+        following = kinds[index + 1 : index + 2]
+        hidden = _HIDDEN.search(texts[index]) and following != ["percept"]
+        if kind == "event" and (hidden or following == ["oversight"]):
+            return "missed"
+        return "afterwards" if start < end <= index and kind == "event" else "background"
+
+    return [Sentence(text, role(index)) for index, text in enumerate(texts)]
+
+
+def _kind(sentence: str, agent: str | None) -> _Kind:
+    name = re.escape(agent.split()[-1]) if agent and not is_pronoun(agent) else None
+    if (turn := SPEAKER.match(sentence)) and name:
+        if re.search(rf"\b{name}\b", turn["speaker"], re.I):
+            return "act"
+        if turn["speaker"].istitle():
+            return "event"
+    narration = _QUOTED.sub(",", sentence)
+    if not re.search(r"\w", narration):
+        return "act"
+    predicate = _predicate(_SUBORDINATE.sub("", narration).strip(" ,"), name, agent)
+    if predicate is None:
+        # A subordinate clause with no comma after it hides the main one.
+        opens_subordinate = _SUBORDINATE.match(narration) and "," not in narration
+        return "act" if opens_subordinate and _predicate(narration, name, agent) else "event"
+    if _MIND.match(predicate):
+        return "mind"
+    if _SECOND_VERB.search(predicate):
+        return "act"
+    if _OVERSIGHT.match(predicate):
+        return "oversight"
+    return "percept" if _PERCEPT.match(predicate) else "act"
+
+
+def _predicate(clause: str, name: str | None, agent: str | None) -> str | None:
+    """What follows the agent, where the agent is a subject."""
+    subjects = [r"\b(?:he|she|they|I|we)"]
+    if name:
+        subjects.append(f"{_BEFORE_SUBJECT}{name}")
+    elif agent is None or agent.lower() not in ("i", "we"):
+        # Without a name to look for, anyone named may be the agent.
+        subjects.append(r"(?:^|, )(?!(?:The|An?|It|There|This|His|Her|Their|My)\b)(?-i:[A-Z])\w+")
+    found = re.search(rf"(?:{'|'.join(subjects)})(?:'(?:d|ll|ve|re|m))?(?![\w'])[, ]*", clause, re.I)
+    return clause[found.end() :] if found else None
