@@ -1,0 +1,56 @@
+"""Inverse planning: from what an agent did, a posterior over what it wants and believes."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bip.evaluation.accuracy import Evaluation as Evaluation
+    from bip.evaluation.evaluate import evaluate as evaluate
+    from bip.inference import Posterior as Posterior
+    from bip.inference import enumerate_joint as enumerate_joint
+    from bip.models.errors import ModelError as ModelError
+    from bip.models.lm.language_model import load_model as load_model
+    from bip.policies import Policy as Policy
+    from bip.policies import Prompt as Prompt
+    from bip.reasoning.answer import Answer as Answer
+    from bip.reasoning.methods import ask as ask
+    from bip.scenarios.files import hypothesis_rows as hypothesis_rows
+    from bip.scenarios.files import load_scenarios as load_scenarios
+    from bip.scenarios.infer import action_likelihood as action_likelihood
+    from bip.scenarios.infer import infer as infer
+    from bip.scenarios.infer import infer_many as infer_many
+    from bip.scenarios.schema import Scenario as Scenario
+    from tom_tasks.datasets import Item as Item
+    from tom_tasks.datasets import load_items as load_items
+    from tom_tasks.errors import InputError as InputError
+
+__version__ = "0.1.0"
+
+# Imported on first use: JAX takes seconds, and `bip --help` must not wait for it.
+_EXPORTS = {
+    "bip.evaluation.accuracy": ["Evaluation"],
+    "bip.evaluation.evaluate": ["evaluate"],
+    "bip.inference": ["Posterior", "enumerate_joint"],
+    "bip.models.errors": ["ModelError"],
+    "bip.models.lm.language_model": ["load_model"],
+    "bip.policies": ["Policy", "Prompt"],
+    "bip.reasoning.answer": ["Answer"],
+    "bip.reasoning.methods": ["ask"],
+    "bip.scenarios.files": ["hypothesis_rows", "load_scenarios"],
+    "bip.scenarios.infer": ["action_likelihood", "infer", "infer_many"],
+    "bip.scenarios.schema": ["Scenario"],
+    "tom_tasks.datasets": ["Item", "load_items"],
+    "tom_tasks.errors": ["InputError"],
+}
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'bip' has no attribute '{name}'")
+    return getattr(import_module(_MODULE_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

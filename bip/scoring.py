@@ -69,7 +69,9 @@ def score_sequences(
     regimes: dict[bool, list[int]] = {}
     for index, (tokens, start) in enumerate(sequences):
         if start < len(tokens):
-            regimes.setdefault(rope is not None and len(tokens) > rope.short_limit, []).append(index)
+            regimes.setdefault(rope is not None and len(tokens) > rope.short_limit, []).append(
+                index
+            )
     tries = {key: build_trie([sequences[i] for i in group]) for key, group in regimes.items()}
     done, total = 0, sum(len(trie.tokens) for trie in tries.values())
 

@@ -33,6 +33,11 @@ class Checkpoint:
                 )
             self._folder = _cached(self.name) or _download(self.name, _SETTINGS)
 
+    @property
+    def revision(self) -> str | None:
+        """The hub's commit, which names the snapshot's folder."""
+        return self._folder.name if self._on_hub else None
+
     def path(self, name: str) -> Path:
         if not (self._folder / name).is_file():
             raise ModelError(

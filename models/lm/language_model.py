@@ -9,6 +9,7 @@ from jax.typing import DTypeLike
 
 from bip.models.errors import ModelError
 from bip.models.lm import DEFAULT_MODEL
+from bip.models.lm.adapter import Adapter
 from bip.models.lm.checkpoint import Checkpoint
 from bip.models.lm.config import DecoderConfig
 from bip.models.lm.decoder import Decoder
@@ -19,22 +20,39 @@ from bip.models.lm.weights import CheckpointWeights
 @dataclass(frozen=True, eq=False)
 class LanguageModel:
     name: str
+    revision: str | None
+    adapter: str | None
     decoder: Decoder = field(repr=False)
     tokenizer: Tokenizer = field(repr=False)
 
 
+ModelSource = LanguageModel | str | Path
+
+
 def load_model(
-    source: str | Path = DEFAULT_MODEL, *, dtype: DTypeLike | None = None
+    source: str | Path = DEFAULT_MODEL,
+    *,
+    adapter: str | Path | None = None,
+    dtype: DTypeLike | None = None,
 ) -> LanguageModel:
     """Load a hub id or a folder: in float32 on a CPU and bfloat16 elsewhere, unless told."""
     if dtype is None:
         dtype = jnp.float32 if jax.default_backend() == "cpu" else jnp.bfloat16
+    lora = None if adapter is None else Adapter(adapter)
     try:
         checkpoint = Checkpoint(source)
         config = DecoderConfig.from_json(checkpoint.settings("config.json", required=True))
         tokenizer = Tokenizer(checkpoint)
-        weights = CheckpointWeights(checkpoint.weight_files(), config.family, dtype)
-        return LanguageModel(checkpoint.name, Decoder(config, weights), tokenizer)
+        weights = CheckpointWeights(checkpoint.weight_files(), config.family, dtype, lora)
+        decoder = Decoder(config, weights)
+        if lora:
+            lora.require_applied()
     except ModelError as error:
         error.args = (f"{source}: {error}",)
         raise
+    adapter_name = None if adapter is None else str(adapter)
+    return LanguageModel(checkpoint.name, checkpoint.revision, adapter_name, decoder, tokenizer)
+
+
+def as_model(source: ModelSource) -> LanguageModel:
+    return source if isinstance(source, LanguageModel) else load_model(source)

@@ -59,9 +59,13 @@ class MLP(nnx.Module):
 
     def __call__(self, x: Activations) -> Activations:
         kind, inner = self.config.activation, self.config.mlp_size
-        activate = jax.nn.silu if kind == "silu" else partial(jax.nn.gelu, approximate=kind != "gelu")
+        activate = (
+            jax.nn.silu if kind == "silu" else partial(jax.nn.gelu, approximate=kind != "gelu")
+        )
         up = self.up(x)
-        return self.down(activate(up[:inner]) * up[inner:] if self.config.gated_mlp else activate(up))
+        return self.down(
+            activate(up[:inner]) * up[inner:] if self.config.gated_mlp else activate(up)
+        )
 
 
 class Attention(nnx.Module):

@@ -13,6 +13,7 @@ from jaxtyping import Array
 from safetensors import SafetensorError, safe_open
 
 from bip.models.errors import ModelError
+from bip.models.lm.adapter import Adapter
 
 # Each of our modules, and the checkpoint's modules that are stacked to make it.
 _LLAMA = {
@@ -47,7 +48,10 @@ _FETCH_AGAIN = "download or save the checkpoint again"
 class CheckpointWeights:
     """The `Weights` of a checkpoint, fused and laid out as the decoder keeps them."""
 
-    def __init__(self, files: Sequence[Path], family: str, dtype: DTypeLike) -> None:
+    def __init__(
+        self, files: Sequence[Path], family: str, dtype: DTypeLike, adapter: Adapter | None
+    ) -> None:
+        self._adapter = adapter
         self._modules = {"gpt2": _GPT2, "phi3": _PHI3}.get(family, _LLAMA)
         self._is_gpt2 = family == "gpt2"
         self._dtype = dtype
@@ -67,8 +71,11 @@ class CheckpointWeights:
         modules = self._modules[".".join(path[2:] if in_block else path)]
         keys = [f"{prefix}{module}.{leaf}" for module in modules]
         parts = [self._read(key) for key in keys]
-        # GPT-2's projections are stored [in, out].
-        fused = _fuse(parts, self._dtype, transpose=self._is_gpt2 and in_block)
+        if self._is_gpt2 and in_block:  # GPT-2's projections are stored [in, out]
+            parts = [part.T for part in parts]
+        if self._adapter:
+            parts = list(map(self._adapter.apply, keys, parts))
+        fused = _fuse(parts, self._dtype)
         if fused.shape != shape:
             raise ModelError(
                 f"{' + '.join(keys)} has shape {fused.shape}, but config.json implies {shape}",
@@ -85,6 +92,6 @@ class CheckpointWeights:
             return tensors.get_tensor(stored_key)
 
 
-@partial(jax.jit, static_argnames=("dtype", "transpose"))
-def _fuse(parts: list[np.ndarray], dtype: DTypeLike, transpose: bool) -> Array:
-    return jnp.concatenate([(part.T if transpose else part).astype(dtype) for part in parts])
+@partial(jax.jit, static_argnames="dtype")
+def _fuse(parts: list[np.ndarray], dtype: DTypeLike) -> Array:
+    return jnp.concatenate([part.astype(dtype) for part in parts])

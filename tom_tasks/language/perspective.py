@@ -43,6 +43,10 @@ _SECOND_VERB = re.compile(
     r"(?:\w+s|\w+ed|went|ran|took|put|left|got|made|threw|sat|drove|bought|gave|began|hid) "
     r"(?:the|an?|his|her|their|my|it|them|him|to|up|out|off|back|away|for|into|down|over)\b)"
 )
+# What happens through an agent's slip was not chosen, so it says nothing of their mind.
+_UNINTENDED = re.compile(
+    r"\b(?:unknowingly|unwittingly|accidentally|inadvertently|by (?:mistake|accident))\b", re.I
+)
 _QUOTED = re.compile(r'"[^"]*"')
 _BEFORE_SUBJECT = (
     r"(?:^|[,;:] ?|\b(?:and|then|so|but|now|later|today|yesterday|morning|afternoon|evening|night"
@@ -99,6 +103,8 @@ def _kind(sentence: str, agent: str | None) -> _Kind:
     narration = _QUOTED.sub(",", sentence)
     if not re.search(r"\w", narration):
         return "act"
+    if _UNINTENDED.search(narration):
+        return "event"
     predicate = _predicate(_SUBORDINATE.sub("", narration).strip(" ,"), name, agent)
     if predicate is None:
         # A subordinate clause with no comma after it hides the main one.
@@ -121,5 +127,7 @@ def _predicate(clause: str, name: str | None, agent: str | None) -> str | None:
     elif agent is None or agent.lower() not in ("i", "we"):
         # Without a name to look for, anyone named may be the agent.
         subjects.append(r"(?:^|, )(?!(?:The|An?|It|There|This|His|Her|Their|My)\b)(?-i:[A-Z])\w+")
-    found = re.search(rf"(?:{'|'.join(subjects)})(?:'(?:d|ll|ve|re|m))?(?![\w'])[, ]*", clause, re.I)
+    found = re.search(
+        rf"(?:{'|'.join(subjects)})(?:'(?:d|ll|ve|re|m))?(?![\w'])[, ]*", clause, re.I
+    )
     return clause[found.end() :] if found else None

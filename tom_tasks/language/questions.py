@@ -19,7 +19,10 @@ WANTS = (
     r"(?:want(?:s|ed)?|intend(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:es?|ed|ing)|aim(?:s|ed|ing)?"
     r"|wish(?:es|ed)?|means?|meant|prefer(?:s|red)?|needs?|needed|trying|attempting|looking)"
 )
-_BELIEF_CUE = re.compile(rf"\b(?:{BELIEVES}|beliefs?|assumption|impression|opinion|regards?|(?:take|took) .+ to be)\b", re.I)
+_BELIEF_CUE = re.compile(
+    rf"\b(?:{BELIEVES}|beliefs?|assumption|impression|opinion|regards?|(?:take|took) .+ to be)\b",
+    re.I,
+)
 _GOAL_CUE = re.compile(
     rf"\b(?:{WANTS}|goal|purpose|intention|motive|priority|desire|objective|reason|matters)\b"
     r"|^why\b|\b(?:up to|after|for)\?$",
@@ -140,7 +143,9 @@ def _fill_gap(asked: re.Match[str], phrase: str) -> str:
         return f"{attitude} {about[1]} is {phrase}"
     if re.match(r" to (?:do|achieve|accomplish)\b", rest):
         return f"{attitude} to {phrase.removeprefix('to ')}"
-    if re.fullmatch(r" (?:is|was) (?:wrong|happening|going on|the matter)| (?:has )?happened", rest):
+    if re.fullmatch(
+        r" (?:is|was) (?:wrong|happening|going on|the matter)| (?:has )?happened", rest
+    ):
         return f"{attitude} it is {phrase}"
     if place := re.fullmatch(r" (is|are|was|were) ((?:in|on|at|under|behind|inside)\b.*)", rest):
         return f"{attitude} there {place[1]} {phrase} {place[2]}"

@@ -2,9 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
-_PLAIN_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u00a0\u202f", "''\"\"  ", "\u200b\ufeff")
-_TITLE = re.compile(r"(?<![^\s\"(])(Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Capt|Sgt|Lt|Rev|Mt|vs|e\.g|i\.e|[A-HJ-Z])\.$")
+_PLAIN_PUNCTUATION = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u00a0\u202f", "''\"\"  ", "\u200b\ufeff"
+)
+_TITLE = re.compile(
+    r"(?<![^\s\"(])(Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Capt|Sgt|Lt|Rev|Mt|vs|e\.g|i\.e|[A-HJ-Z])\.$"
+)
 _SENTENCE_END = re.compile(r"[.!?…]+[\"')\]]*(?=\s|$)|[\u3002\uff01\uff1f]")
 SPEAKER = re.compile(r"^(?P<speaker>[^\W\d_][\w.'-]*(?: [\w.'-]+){0,2}):\s")
 _FUNCTION_WORDS = frozenset(
@@ -25,12 +30,7 @@ def tidy(text: str) -> str:
 
 def split_sentences(text: str) -> list[str]:
     """Quoted speech, and a speaker's whole turn in a transcript, stay in one piece."""
-    passages: list[str] = []
-    for line in tidy(text).splitlines():
-        if passages and not SPEAKER.match(line):
-            passages[-1] += f" {line}"
-        else:
-            passages.append(line)
+    passages = join_passages(tidy(text).splitlines()).splitlines()
     is_transcript = sum(bool(SPEAKER.match(passage)) for passage in passages) > 1
     return [
         sentence
@@ -63,3 +63,8 @@ def as_sentence(text: str) -> str:
     text = text.strip()
     ending = "" if _SENTENCE_END.search(text[-3:]) else "."
     return text[:1].upper() + text[1:] + ending
+
+
+def join_passages(passages: Iterable[str]) -> str:
+    """Running prose, in which each speaker's turn starts a line."""
+    return "".join(f"\n{text}" if SPEAKER.match(text) else f" {text}" for text in passages)[1:]

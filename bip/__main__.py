@@ -1,0 +1,5 @@
+"""`python -m bip`."""
+
+from bip.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The `bip` command. Each subcommand imports what it needs, after it has checked its input."""
+
+from typing import Annotated
+
+import typer
+
+from bip import __version__
+from bip.cli.ask import ask
+from bip.cli.evaluate import evaluate
+from bip.cli.examples import examples
+from bip.cli.infer import infer
+from bip.cli.terminal import messages_on_stderr
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(infer)
+app.command()(ask)
+app.command("eval")(evaluate)
+app.command()(examples)
+
+
+@app.callback(invoke_without_command=True)
+def _bip(version: Annotated[bool, typer.Option("--version", help="Print it.")] = False) -> None:
+    """From what an agent did, infer what it wants and believes."""
+    if version:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    with messages_on_stderr():
+        app(arguments, prog_name="bip")

@@ -1,0 +1,38 @@
+"""`bip ask`."""
+
+from typing import Annotated
+
+import typer
+
+import bip
+from bip.cli import options
+from bip.cli.terminal import progress_bar, show
+from bip.models.lm import DEFAULT_MODEL
+
+
+def ask(
+    story: Annotated[str, typer.Option(metavar="TEXT", help="What happened, in English prose.")],
+    question: Annotated[str, typer.Option(metavar="TEXT", help="About someone in the story.")],
+    choices: Annotated[list[str], typer.Option("--choice", metavar="TEXT", help="Two or more.")],
+    method: options.Method = "auto",
+    prompts: options.Prompts = None,
+    temperature: options.Temperature = None,
+    model: options.Model = DEFAULT_MODEL,
+    adapter: options.Adapter = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Answer a question about what someone in a story believes or wants."""
+    from bip.reasoning.methods import require_method
+    from tom_tasks.datasets import Problem
+    from tom_tasks.files import Record
+
+    Record({"story": story, "question": question, "choices": choices}).validate(Problem)
+    require_method(method)
+    policy = options.make_policy(prompts, temperature)
+    loaded = options.open_model(model, adapter)
+    with progress_bar() as progress:
+        answer = bip.ask(
+            story, question, choices, method=method, model=loaded, policy=policy, progress=progress
+        )
+    show(answer, as_json)

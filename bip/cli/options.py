@@ -1,0 +1,69 @@
+"""Options that several commands share, and what they turn into."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tom_tasks.errors import InputError
+
+if TYPE_CHECKING:
+    from bip.models.lm.language_model import LanguageModel
+    from bip.policies import Policy
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Model = Annotated[str, typer.Option(metavar="HUB_ID_OR_FOLDER", help="The language model.")]
+Adapter = Annotated[Path | None, typer.Option(metavar="DIR", help="A LoRA adapter, from PEFT.")]
+Seed = Annotated[int, typer.Option(help="For methods that sample; exact ones do not depend on it.")]
+Method = Annotated[str, typer.Option(metavar="auto|inverse|direct", help="How to answer.")]
+Prompts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--prompt",
+        metavar="TEMPLATE",
+        help='Replace the prompts, as in "{context} {mind} So {action}". Repeat it to pool them.',
+    ),
+]
+Temperature = Annotated[
+    float | None, typer.Option(help="Divides the log-likelihood. By default, the fitted value.")
+]
+
+
+def make_policy(prompts: list[str] | None, temperature: float | None) -> "Policy":
+    from bip.policies import Policy
+
+    default = Policy()
+    return Policy(
+        prompts or default.prompts, default.temperature if temperature is None else temperature
+    )
+
+
+def open_model(source: str, adapter: Path | None) -> "LanguageModel":
+    """Load the model, and keep compiled code between runs unless JAX is already told where."""
+    import jax
+
+    from bip.models.lm.language_model import load_model
+    from tom_tasks.datasets.download import cache_folder
+
+    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
+        jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "compiled"))
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    return load_model(source, adapter=adapter)
+
+
+def check_output(path: Path | None, suffixes: Collection[str], *inputs: Path | None) -> None:
+    """Refuse now what would fail after the work, or overwrite its input."""
+    if path is None:
+        return
+    place = str(path)
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        hint = f"give a file that ends in {', '.join(suffixes)}"
+        raise InputError("this cannot be written", hint, place=place)
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError("its folder is missing or read-only", "choose another", place=place)
+    if path.exists() and any(
+        source and source.exists() and path.samefile(source) for source in inputs
+    ):
+        raise InputError("this is the input file", "choose another name", place=place)

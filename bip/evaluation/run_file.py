@@ -1,0 +1,60 @@
+"""A run as JSON Lines: a header that says how it was made, then a line for each item."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from bip import __version__
+from bip.models.lm.language_model import LanguageModel
+from bip.policies import Policy
+from bip.reasoning.answer import Answer
+from tom_tasks.datasets import Item
+
+FORMAT_VERSION = 1
+
+
+def run_header(
+    items: Sequence[Item], model: LanguageModel, method: str, policy: Policy, seed: int
+) -> dict[str, Any]:
+    listed = json.dumps([item.model_dump() for item in items], sort_keys=True)
+    return {
+        "format": "bip-run",
+        "version": FORMAT_VERSION,
+        "bip": __version__,
+        "model": model.name,
+        "revision": model.revision,
+        "adapter": model.adapter,
+        "dtype": str(model.decoder.unembedding.dtype),
+        "method": method,
+        "settings": {
+            "prompts": [{"template": p.template, "weight": p.weight} for p in policy.prompts],
+            "temperature": policy.temperature,
+        },
+        "seed": seed,
+        "n": len(items),
+        "items_sha256": hashlib.sha256(listed.encode()).hexdigest(),
+    }
+
+
+def recorded(
+    path: Path, header: dict[str, Any], items: Sequence[Item], answers: Iterator[Answer]
+) -> Iterator[Answer]:
+    """Pass the answers on as they are written. A run that stops leaves `path` as it was."""
+    partial = path.with_name(f"{path.name}.partial")
+    with partial.open("w", encoding="utf-8", buffering=1) as file:
+        file.write(f"{json.dumps(header)}\n")
+        for item, answer in zip(items, answers, strict=True):
+            line = {
+                "id": item.id,
+                "group": item.group,
+                "answer": item.answer,
+                "predicted": answer.answer,
+                "correct": answer.answer == item.answer,
+                "probabilities": answer.probabilities,
+                "method": answer.method,
+            }
+            file.write(f"{json.dumps(line)}\n")
+            yield answer
+    partial.replace(path)

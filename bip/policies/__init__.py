@@ -1,0 +1,6 @@
+"""pi(action | goal, belief): how likely an agent of a given mind is to act as it did."""
+
+from bip.policies.language import Policy
+from bip.policies.prompt import Prompt
+
+__all__ = ["Policy", "Prompt"]

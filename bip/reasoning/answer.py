@@ -1,0 +1,46 @@
+"""What every method returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bip.inference import Posterior
+from bip.plots.tables import Table, as_html, as_text, probability_table
+from tom_tasks.language.perspective import Sentence
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """Each choice's probability and, from `inverse`, how the story was read."""
+
+    probabilities: dict[str, float]
+    method: str
+    agent: str | None = None
+    reading: Sequence[Sentence] = ()
+    posterior: Posterior | None = None
+
+    @property
+    def answer(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `bip ask --json` prints."""
+        return {
+            "answer": self.answer,
+            "probabilities": self.probabilities,
+            "method": self.method,
+            "agent": self.agent,
+            "reading": [{"text": s.text, "role": s.role} for s in self.reading],
+        }
+
+    def __repr__(self) -> str:
+        return as_text(self._tables())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._tables())
+
+    def _tables(self) -> list[Table]:
+        reading = Table(("read as", "sentence"), [(s.role, s.text) for s in self.reading])
+        choices = probability_table("choice", self.probabilities)
+        choices = choices._replace(footer=f"answer ({self.method}): {self.answer}")
+        return [reading, choices] if self.reading else [choices]

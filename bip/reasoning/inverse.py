@@ -1,0 +1,45 @@
+"""Inverse planning: each choice is a hypothesis, weighed by how well it explains the action."""
+
+from dataclasses import replace
+
+from bip.inference import Posterior
+from bip.plans import Plan
+from bip.policies import Policy
+from bip.reasoning.answer import Answer
+from bip.reasoning.direct import plan_direct
+from bip.scenarios.infer import plan_posterior
+from bip.scenarios.schema import Scenario
+from tom_tasks.datasets import Problem
+from tom_tasks.language.perspective import Sentence, read_perspective
+from tom_tasks.language.questions import read_question
+from tom_tasks.language.sentences import join_passages
+
+
+def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
+    question = read_question(problem.question, problem.choices)
+    reading = read_perspective(problem.story, question.agent)
+    action = _passage(reading, "action")
+    if not action or question.topic == "action":
+        # With no action to explain, the choices are judged by what the agent has perceived.
+        perceived = _passage(reading, "background", "action") or problem.story
+        return plan_direct(problem.model_copy(update={"story": perceived})).then(
+            lambda answer: replace(answer, method="inverse", agent=question.agent, reading=reading)
+        )
+    latent = "goal" if question.topic == "goal" else "belief"
+    scenario = Scenario.model_validate(
+        {
+            "context": _passage(reading, "background"),
+            f"{latent}s": question.statements,
+            "actions": [action],
+        }
+    )
+
+    def answer(posterior: Posterior) -> Answer:
+        probabilities = dict(zip(problem.choices, posterior.marginal(latent).values(), strict=True))
+        return Answer(probabilities, "inverse", question.agent, reading, posterior)
+
+    return plan_posterior(scenario, policy).then(answer)
+
+
+def _passage(reading: list[Sentence], *roles: str) -> str:
+    return join_passages(sentence.text for sentence in reading if sentence.role in roles)

@@ -1,0 +1,128 @@
+"""Tables with a header, as spreadsheets save them."""
+
+import ast
+import csv
+import io
+import re
+import warnings
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from tom_tasks.errors import InputError, quoted
+from tom_tasks.files.json_records import decode_json
+from tom_tasks.files.record import Record
+
+_DELIMITERS = ",;\t"
+_NUMBERED = re.compile(r"(?P<key>[a-z]+?)(?:[ _-]?\d+|[ _-][a-z])")
+
+
+def csv_records(
+    text: str, file: str, keys: Collection[str], list_keys: Collection[str]
+) -> list[Record]:
+    """A list is a cell of JSON, of lines or of parts between "|"; or numbered columns."""
+    lines = text.split("\n")
+    start, delimiter = _find_header(lines, keys, list_keys)
+    above = [
+        line for line in lines[:start] if line.strip(f'{_DELIMITERS}" ') and line[:4] != "sep="
+    ]
+    if above:
+        warnings.warn(
+            f"{file}: not read, as it is above the header: {quoted(above[0])}", stacklevel=2
+        )
+    rows = table_rows("\n".join(lines[start:]), delimiter, file, first_line=start + 1)
+    header_line, header = next(rows, (1, []))
+    names = [name.lower() for name in header]
+    for name in names:
+        if name and names.count(name) > 1:
+            place = f"{file}, line {header_line}"
+            raise InputError(f"the column {quoted(name)} is given twice", "keep one", place=place)
+    columns = {(name,): header_line for name in names if _key(name, keys, list_keys) is None}
+    return [
+        Record(_entry(names, cells, list_keys, file, line), file, {(): line, **columns})
+        for line, cells in rows
+    ]
+
+
+def table_rows(
+    text: str, delimiter: str, file: str, first_line: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """The line and the cells of each row that is not blank."""
+    # Not strict about quotes: in a table typed by hand, a cell may open with quoted speech.
+    reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=delimiter, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            if cells == ["\0"]:
+                return
+            if cells and cells[-1].endswith("\0"):
+                raise csv.Error("a quote is never closed")
+            if any(cell.strip() for cell in cells):
+                yield line, [cell.strip() for cell in cells]
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        hint = 'write a quote inside a quoted cell as ""'
+        raise InputError(str(error), hint, place=f"{file}, line {line}") from None
+
+
+def _key(name: str, keys: Collection[str], list_keys: Collection[str]) -> str | None:
+    """The key that a column fills: "choice_2" is a part of "choices"."""
+    numbered = _NUMBERED.fullmatch(name)
+    if numbered and (plural := numbered["key"].removesuffix("s") + "s") in list_keys:
+        return plural
+    return name if name in keys else None
+
+
+def _find_header(
+    lines: list[str], keys: Collection[str], list_keys: Collection[str]
+) -> tuple[int, str]:
+    """The first line that names two keys, and its delimiter."""
+    for index, line in enumerate(lines[:100]):
+        for delimiter in _DELIMITERS:
+            names = [name.strip('" ').lower() for name in line.split(delimiter)]
+            if sum(_key(name, keys, list_keys) is not None for name in names) > 1:
+                return index, delimiter
+    return 0, max(_DELIMITERS, key=lines[0].count)
+
+
+def _entry(
+    names: list[str], cells: list[str], list_keys: Collection[str], file: str, line: int
+) -> dict[str, Any]:
+    place = f"{file}, line {line}"
+    entry: dict[str, Any] = {}
+    parts: dict[str, list[str]] = {}
+    for index, cell in enumerate(cells):
+        name = names[index] if index < len(names) else ""
+        if not name:
+            if cell:
+                raise InputError(
+                    f"{quoted(cell)} is in column {index + 1}, which has no name",
+                    "name the column, or put quotes around a cell that holds the delimiter",
+                    place=place,
+                )
+        elif name in list_keys:
+            entry[name] = _list(cell, file, line) if cell else None
+        elif key := _key(name, (), list_keys):
+            parts.setdefault(key, []).extend([cell] if cell else [])
+        else:
+            entry[name] = cell
+    for key, cells in parts.items():
+        if cells and entry.get(key):
+            raise InputError(f'"{key}" is given twice', "keep one of its forms", place=place)
+        entry[key] = entry.get(key) or cells or None
+    return entry
+
+
+def _list(cell: str, file: str, line: int) -> Any:
+    if not re.match(r"""\[\s*["'\u201c{\]\d]|\{""", cell):
+        return [part.strip() for part in re.split(r"[|\n]", cell) if part.strip()]
+    if "'" in cell:
+        # pandas writes a list as Python prints it.
+        try:
+            return ast.literal_eval(cell)
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            pass
+    value, end = decode_json(cell, 0, file, line)
+    if end < len(cell):
+        place = f"{file}, line {line}"
+        raise InputError(f"{quoted(cell[end:])} follows the end of a list", place=place)
+    return value
