@@ -45,6 +45,8 @@ def terms(
     texts = {"goal": "", "belief": "", **mind, "mind": " ".join(mind.values())}
     texts |= {"context": context, "action": action}
     scored = _fill(prompt.template, texts)
+    if not any(f"{{{slot}}}" in prompt.template for slot in ("mind", *mind)):
+        raise ModelError(f"a prompt shows none of the latents: {', '.join(mind)}", _EXAMPLE)
     if prompt.template.endswith("{action}"):
         return [(1, scored)]
     up_to_action = prompt.template[: prompt.template.index("{action}") + len("{action}")]

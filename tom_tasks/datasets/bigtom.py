@@ -50,9 +50,8 @@ def load_bigtom(data: Path | None, split: str) -> list[Item]:
     path = data or fetch(SOURCE)
     path = path / "bigtom.csv" if path.is_dir() else path
     text = read_text(path)
-    delimiter = max(
-        ";\t,", key=lambda d: len(next(table_rows(text, d, str(path)), (0, []))[1]) >= 17
-    )
+    # The published file has semicolons; a spreadsheet may have saved it with others.
+    delimiter = next((d for d in ";\t" if text.lstrip().partition("\n")[0].count(d) > 15), ",")
     items: list[Item] = []
     for row, (line, cells) in enumerate(table_rows(text, delimiter, str(path))):
         fields = cells[: len(_Template._fields)]

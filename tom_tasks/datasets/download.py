@@ -18,7 +18,8 @@ class PinnedFile(NamedTuple):
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bip"
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("BIP_CACHE") or user_cache / "bip")
 
 
 def fetch(pinned: PinnedFile) -> Path:

@@ -2,10 +2,10 @@
 
 import ast
 import csv
-import io
 import re
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 from tom_tasks.errors import InputError, quoted
@@ -47,21 +47,21 @@ def table_rows(
     text: str, delimiter: str, file: str, first_line: int = 1
 ) -> Iterator[tuple[int, list[str]]]:
     """The line and the cells of each row that is not blank."""
-    # Not strict about quotes: in a table typed by hand, a cell may open with quoted speech.
-    reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=delimiter, skipinitialspace=True)
+    lines = [f"{line.rstrip(' ')}\n" for line in text.split("\n")]
+    # Strict, or a stray quote would swallow the rows after it without a word.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = first_line
     try:
         for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and cells[-1].endswith("\0"):
-                raise csv.Error("a quote is never closed")
             if any(cell.strip() for cell in cells):
                 yield line, [cell.strip() for cell in cells]
             line = first_line + reader.line_num
     except csv.Error as error:
-        hint = 'write a quote inside a quoted cell as ""'
-        raise InputError(str(error), hint, place=f"{file}, line {line}") from None
+        raise InputError(
+            f"a quoted cell does not end properly ({error})",
+            'put the whole cell in quotes, and write each quote inside it as ""',
+            place=f"{file}, line {line}",
+        ) from None
 
 
 def _key(name: str, keys: Collection[str], list_keys: Collection[str]) -> str | None:
@@ -115,13 +115,13 @@ def _entry(
 def _list(cell: str, file: str, line: int) -> Any:
     if not re.match(r"""\[\s*["'\u201c{\]\d]|\{""", cell):
         return [part.strip() for part in re.split(r"[|\n]", cell) if part.strip()]
-    if "'" in cell:
+    try:
+        value, end = decode_json(cell, 0, file, line)
+    except InputError:
         # pandas writes a list as Python prints it.
-        try:
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return ast.literal_eval(cell)
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            pass
-    value, end = decode_json(cell, 0, file, line)
+        raise
     if end < len(cell):
         place = f"{file}, line {line}"
         raise InputError(f"{quoted(cell[end:])} follows the end of a list", place=place)

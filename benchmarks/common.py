@@ -1,0 +1,34 @@
+"""What the benchmark scripts share."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import bip
+
+ROOT = Path(__file__).parents[1]
+_LOCAL_BIGTOM = ROOT.parent / "shared" / "data" / "bigtom"
+
+
+def parser(description: str | None, model: str) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("--model", default=model)
+    arguments.add_argument("--json", action="store_true", help="print one JSON object")
+    return arguments
+
+
+def add_bigtom_options(arguments: argparse.ArgumentParser) -> None:
+    local = _LOCAL_BIGTOM if _LOCAL_BIGTOM.is_dir() else None
+    arguments.add_argument("--data", default=local, help="a copy of BigToM; else it is downloaded")
+    arguments.add_argument("--limit", type=int, help="use only the first items")
+
+
+def backward_dev_items(options: argparse.Namespace) -> list[bip.Item]:
+    only = "0_backward_belief_*_belief"
+    return bip.load_items("bigtom", data=options.data, split="dev", only=only, limit=options.limit)
+
+
+def report(figures: dict[str, Any], as_json: bool) -> None:
+    lines = (f"{k:24}{round(v, 4) if isinstance(v, float) else v}" for k, v in figures.items())
+    print(json.dumps(figures) if as_json else "\n".join(lines))

@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+import jax
+import pytest
+from checkpoints import write_tiny_llama
+from hypothesis import settings
+
+import bip
+from bip.cli import main
+
+jax.config.update("jax_numpy_rank_promotion", "raise")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JAX_COMPILATION_CACHE_DIR", str(tmp_path_factory.mktemp("compiled")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory):
+    return write_tiny_llama(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_folder):
+    return bip.load_model(tiny_folder)
+
+
+@pytest.fixture(scope="session")
+def smol():
+    return bip.load_model("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+@pytest.fixture(scope="session")
+def bigtom_folder():
+    folder = Path(__file__).parents[2] / "shared" / "data" / "bigtom"
+    if not folder.is_dir():
+        pytest.skip("needs BigToM's data in ../shared/data/bigtom")
+    return folder
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(capsys, tiny_folder):
+    """Runs the command on the tiny model; gives the status, stdout (parsed, if JSON) and stderr."""
+
+    def command(*arguments):
+        model = [] if "--model" in arguments else ["--model", tiny_folder]
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in (*arguments, *model)])
+        out, err = capsys.readouterr()
+        return stop.value.code, json.loads(out) if out and "--json" in arguments else out, err
+
+    return command
