@@ -47,6 +47,7 @@ _SECOND_VERB = re.compile(
 _UNINTENDED = re.compile(
     r"\b(?:unknowingly|unwittingly|accidentally|inadvertently|by (?:mistake|accident))\b", re.I
 )
+_UNKNOWN_TO = re.compile(r"(?:But |However, )?(?:unbeknownst|unbeknown|unknown) to\b", re.I)
 _QUOTED = re.compile(r'"[^"]*"')
 _BEFORE_SUBJECT = (
     r"(?:^|[,;:] ?|\b(?:and|then|so|but|now|later|today|yesterday|morning|afternoon|evening|night"
@@ -72,7 +73,10 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
     kinds = [_kind(text, agent) for text in texts]
     if all(kind == "event" for kind in kinds):
         kinds = [_kind(text, None) for text in texts]
-    end = max((i + 1 for i, kind in enumerate(kinds) if kind not in ("event", "mind")), default=0)
+    if all(kind in ("event", "mind") for kind in kinds) and kinds[-1] == "event":
+        # The question names the agent in other words than the story, whose end is the best guess.
+        kinds[-1] = "act"
+    end = _end_of_actions(kinds)
     start = end
     # The opening sentence sets the scene, unless it is all that the agent does.
     while start > (1 if end > 1 else 0) and kinds[start - 1] == "act":
@@ -93,6 +97,12 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
     return [Sentence(text, role(index)) for index, text in enumerate(texts)]
 
 
+def _end_of_actions(kinds: list[_Kind]) -> int:
+    end = max((i + 1 for i, kind in enumerate(kinds) if kind not in ("event", "mind")), default=0)
+    # An oversight with no event before it tells what was already so when the agent acted.
+    return end - 1 if end > 2 and kinds[end - 2 : end] == ["act", "oversight"] else end
+
+
 def _kind(sentence: str, agent: str | None) -> _Kind:
     name = re.escape(agent.split()[-1]) if agent and not is_pronoun(agent) else None
     if (turn := SPEAKER.match(sentence)) and name:
@@ -103,7 +113,7 @@ def _kind(sentence: str, agent: str | None) -> _Kind:
     narration = _QUOTED.sub(",", sentence)
     if not re.search(r"\w", narration):
         return "act"
-    if _UNINTENDED.search(narration):
+    if _UNINTENDED.search(narration) or _UNKNOWN_TO.match(narration):
         return "event"
     predicate = _predicate(_SUBORDINATE.sub("", narration).strip(" ,"), name, agent)
     if predicate is None:
