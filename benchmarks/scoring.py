@@ -66,11 +66,11 @@ def torch_log_probs(oracle: Any, sequences: Sequence[Sequenced], batch_size: int
 
 
 def compile_seconds(model: LanguageModel, pairs: Sequence[Pair]) -> float:
-    """Time spent tracing and compiling during a first, untimed pass."""
+    """Time spent lowering and compiling during a first, untimed pass."""
     durations: dict[str, float] = {}
 
     def listen(event: str, seconds: float, **labels: Any) -> None:
-        if "/compile/" in event and "score_pack" in labels.get("fun_name", ""):
+        if event.endswith(("to_mlir_module_duration", "backend_compile_duration")):
             durations[event] = durations.get(event, 0.0) + seconds
 
     jax.monitoring.register_event_duration_secs_listener(listen)

@@ -5,6 +5,7 @@ its first node. The cache holds that path, and every other slot is free to be wr
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +38,20 @@ class Trie(NamedTuple):
     edges_of: list[Int[np.ndarray, " token"]]  # for each sequence
 
 
-class Pack(NamedTuple):
-    """One forward pass, in which token `scored[sources[e]]` predicts `targets[e]`."""
+class Edges(NamedTuple):
+    """A pack's token `scored[sources[e]]` predicts `targets[e]`."""
 
-    tokens: Int[Array, "1 time"]
-    layout: Layout
     scored: Int[Array, " time"]  # padded with -1
     sources: Int[Array, " edge"]
     targets: Int[Array, " edge"]
+
+
+class Pack(NamedTuple):
+    """One forward pass."""
+
+    tokens: Int[Array, "1 time"]
+    layout: Layout
+    edges: Edges
 
 
 def common_prefix(first: Sequence[int], second: Sequence[int]) -> int:
@@ -81,6 +88,16 @@ def build_trie(sequences: Sequence[Sequenced]) -> Trie:
     )
 
 
+def split_evenly(sequences: Sequence[Sequenced], parts: int) -> list[list[int]]:
+    """Indices of sequences for tries of like size, which share only the path at each cut."""
+    order = sorted(range(len(sequences)), key=lambda index: sequences[index].tokens)
+    inputs = [[], *(sequences[index].tokens[:-1] for index in order)]
+    nodes = np.cumsum([len(b) - common_prefix(a, b) for a, b in pairwise(inputs)])
+    parts = parts if nodes[-1] >= 2 * parts * PACK_SIZE else 1
+    cuts = np.searchsorted(nodes, nodes[-1] * np.arange(1, parts) / parts)
+    return [part.tolist() for part in np.split(np.array(order), cuts) if len(part)]
+
+
 def cache_capacity(trie: Trie) -> int:
     return max(_bucket(int(trie.depths.max()) + 1), PACK_SIZE) + PACK_SIZE
 
@@ -94,7 +111,7 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
     first = 0
     while first < len(trie.tokens):
         left = len(trie.tokens) - first
-        size = _pack_size(left, PACK_SIZE if windowed else _DEEP_PACK_SIZE)
+        size = min(_bucket(left), PACK_SIZE if windowed else _DEEP_PACK_SIZE)
         # Padding repeats the last node, into slots that nothing reads.
         nodes = np.minimum(np.arange(first, first + size), first + left - 1)
         real = nodes[:left]
@@ -116,14 +133,12 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
         edges = slice(*np.searchsorted(trie.edge_nodes, [first, first + size]))
         scored, sources = np.unique(trie.edge_nodes[edges] - first, return_inverse=True)
         width = max(_bucket(len(sources)), size)
-        pack = Pack(
-            tokens=_batched(trie.tokens[nodes]),
-            layout=layout,
+        predictions = Edges(
             scored=_padded(scored, size, -1),
             sources=_padded(sources, width, 0),
             targets=_padded(trie.edge_targets[edges], width, 0),
         )
-        yield pack, edges, len(real)
+        yield Pack(_batched(trie.tokens[nodes]), layout, predictions), edges, len(real)
         first += size
         path = live[trie.ends[live] > first]
 
@@ -133,16 +148,14 @@ def _windows(
 ) -> Int[np.ndarray, "block key"]:
     """For each block, the path to its first node and its own nodes, padded with -1."""
     seen = [live[(live <= block[-1]) & (trie.ends[live] > block[0])] for block in blocks]
-    width = blocks.shape[1] + _bucket(max(map(len, seen)) - blocks.shape[1], smallest=128)
+    width = _bucket(max(map(len, seen)))
     return np.stack([_padded(nodes, width, -1) for nodes in seen])
 
 
-def _pack_size(left: int, largest: int) -> int:
-    return min(_bucket(left, smallest=BLOCK_SIZE), largest)
-
-
-def _bucket(size: int, smallest: int = 1) -> int:
-    return 1 << (max(size, smallest) - 1).bit_length()
+def _bucket(size: int) -> int:
+    """Whole blocks, and at most four sizes from one power of two to the next."""
+    step = max(BLOCK_SIZE, 1 << max((size - 1).bit_length() - 3, 0))
+    return -(-size // step) * step
 
 
 def _padded(values: np.ndarray, size: int, fill: int) -> np.ndarray:

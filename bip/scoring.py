@@ -1,7 +1,10 @@
 """log P(continuation | context) for many pairs, computing each shared prefix once."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -10,10 +13,21 @@ from jaxtyping import Array, Float, Int
 
 from bip.models.errors import ModelError
 from bip.models.lm.cache import Cache, empty_cache
-from bip.models.lm.decoder import Decoder
+from bip.models.lm.decoder import Decoder, Jit
 from bip.models.lm.language_model import LanguageModel
+from bip.models.lm.layers import Activations
 from bip.models.lm.tokenizer import Chat
-from bip.packing import Pack, Sequenced, Trie, build_trie, cache_capacity, common_prefix, packs
+from bip.packing import (
+    Edges,
+    Pack,
+    Sequenced,
+    Trie,
+    build_trie,
+    cache_capacity,
+    common_prefix,
+    packs,
+    split_evenly,
+)
 
 __all__ = ["Chat", "log_probs", "token_log_probs"]
 
@@ -23,6 +37,12 @@ Progress = Callable[[int, int], None]
 
 # The head sees this many tokens at once, so logits never take more than vocab x 64 floats.
 _HEAD_BLOCK = 64
+
+
+class _Part(NamedTuple):
+    indices: list[int]
+    trie: Trie
+    is_long: bool
 
 
 def log_probs(
@@ -72,41 +92,66 @@ def score_sequences(
             regimes.setdefault(rope is not None and len(tokens) > rope.short_limit, []).append(
                 index
             )
-    tries = {key: build_trie([sequences[i] for i in group]) for key, group in regimes.items()}
-    done, total = 0, sum(len(trie.tokens) for trie in tries.values())
-
-    def advance(nodes: int) -> None:
-        nonlocal done
-        done += nodes
-        if progress:
-            progress(done, total)
-
+    # On a CPU, a second stream keeps the cores busy while the first is between products.
+    streams = 2 if jax.default_backend() == "cpu" else 1
+    parts = [
+        _Part([group[i] for i in part], build_trie([sequences[group[i]] for i in part]), is_long)
+        for is_long, group in regimes.items()
+        for part in split_evenly([sequences[i] for i in group], streams)
+    ]
     scores = [np.zeros(0) for _ in sequences]
-    for is_long, trie in tries.items():
-        edge_scores = _score_trie(decoder, trie, is_long, advance)
-        for index, edges in zip(regimes[is_long], trie.edges_of, strict=True):
-            scores[index] = edge_scores[edges]
+    running = [_score_part(decoder, part, scores) for part in parts]
+    done, total = 0, sum(len(part.trie.tokens) for part in parts)
+    with ThreadPoolExecutor(streams) as threads:
+        while nodes := sum(threads.map(lambda stream: next(stream, 0), running)):
+            done += nodes
+            if progress:
+                progress(done, total)
     return scores
 
 
-def _score_trie(
-    decoder: Decoder, trie: Trie, is_long: bool, advance: Callable[[int], None]
-) -> Float[np.ndarray, " edge"]:
+def _score_part(decoder: Decoder, part: _Part, scores: list[np.ndarray]) -> Iterator[int]:
+    """Yields the nodes of each pack that it runs, and at the end fills in the part's `scores`."""
+    trie = part.trie
     cache = empty_cache(decoder.config, 1, cache_capacity(trie), decoder.unembedding.dtype)
-    scores = np.zeros(len(trie.edge_nodes))
-    for pack, edges, nodes in packs(trie, is_long):
-        packed, cache = score_pack(decoder, pack, cache)
-        scores[edges] = np.asarray(packed)[: edges.stop - edges.start]
-        advance(nodes)
-    if np.isnan(scores).any():
-        raise ModelError("the model's scores are not numbers", "its weights may be damaged")
-    return scores
+    edge_scores = np.zeros(len(trie.edge_nodes))
+    for pack, edges, nodes in packs(trie, part.is_long):
+        packed, cache = score_pack(decoder, jax.device_put(pack), cache, _tuned_jit)
+        edge_scores[edges] = np.asarray(packed)[: edges.stop - edges.start]
+        if np.isnan(edge_scores[edges]).any():
+            raise ModelError("the model's scores are not numbers", "its weights may be damaged")
+        yield nodes
+    for index, own in zip(part.indices, trie.edges_of, strict=True):
+        scores[index] = edge_scores[own]
 
 
-@partial(jax.jit, donate_argnames="cache")
-def score_pack(decoder: Decoder, pack: Pack, cache: Cache) -> tuple[Float[Array, " edge"], Cache]:
-    """The log-probability of each edge's target. Differentiable in the decoder."""
-    hidden, cache = decoder(pack.tokens, cache, pack.layout)
+@functools.cache
+def _tuned_jit(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For the top level only: JAX refuses compiler options inside another transformation."""
+    donated = {"cache"} & set(inspect.signature(function).parameters)
+    return jax.jit(function, donate_argnames=donated, compiler_options=_compiler_options())
+
+
+@functools.cache
+def _compiler_options() -> dict[str, Any]:
+    # At a pack's sizes, XLA's own CPU kernels beat the YNNPACK fusions that it prefers.
+    options = {"xla_cpu_experimental_ynn_fusion_type": ""}
+    try:
+        jax.jit(lambda: 0, compiler_options=options)()
+    except jax.errors.JaxRuntimeError:  # the option is experimental, and may go
+        return {}
+    return options
+
+
+def score_pack(
+    decoder: Decoder, pack: Pack, cache: Cache, jit: Jit = jax.jit
+) -> tuple[Float[Array, " edge"], Cache]:
+    """The log-probability of each edge's target. Works under jit and grad."""
+    hidden, cache = decoder(pack.tokens, cache, pack.layout, jit)
+    return jit(_edge_log_probs)(decoder, hidden, pack.edges), cache
+
+
+def _edge_log_probs(decoder: Decoder, hidden: Activations, edges: Edges) -> Float[Array, " edge"]:
     hidden = hidden.T
 
     def log_normaliser(block: Int[Array, " token"]) -> Float[Array, " token"]:
@@ -116,11 +161,11 @@ def score_pack(decoder: Decoder, pack: Pack, cache: Cache) -> tuple[Float[Array,
             lambda: jnp.zeros(_HEAD_BLOCK, jnp.float32),
         )
 
-    log_normalisers = jax.lax.map(log_normaliser, pack.scored.reshape(-1, _HEAD_BLOCK)).ravel()
+    log_normalisers = jax.lax.map(log_normaliser, edges.scored.reshape(-1, _HEAD_BLOCK)).ravel()
     logits = jnp.einsum(
         "ef,ef->e",
-        hidden[pack.scored[pack.sources]],
-        decoder.unembedding[pack.targets],
+        hidden[edges.scored[edges.sources]],
+        decoder.unembedding[edges.targets],
         preferred_element_type=jnp.float32,
     )
-    return logits - log_normalisers[pack.sources], cache
+    return logits - log_normalisers[edges.sources]

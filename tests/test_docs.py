@@ -26,4 +26,6 @@ def test_python_examples(page, tiny, monkeypatch):
 def test_file_examples(save):
     (scenario,) = bip.load_scenarios(save("a.yaml", blocks("docs/scenarios.md", "yaml")[0]))
     assert list(scenario.goals.values()) == [1, 2]
-    assert bip.load_items(save("a.jsonl", blocks("docs/questions.md", "json")[0]))[0].answer == "rain"
+    assert (
+        bip.load_items(save("a.jsonl", blocks("docs/questions.md", "json")[0]))[0].answer == "rain"
+    )

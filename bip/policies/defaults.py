@@ -2,5 +2,40 @@
 
 from bip.policies.prompt import Prompt
 
-PROMPTS = (Prompt("{context} {mind} That is why {action}"),)
+# A situation, a mind and an action: for beliefs and a goal, in both tenses.
+_EXAMPLES = (
+    (
+        "Omar is about to drive to work on a winter morning.",
+        "Omar believes the roads are icy.",
+        "He leaves the car at home and walks to the station.",
+    ),
+    (
+        "Lena has finished her dinner at a restaurant. The waiter brought the bill.",
+        "She thought she had been overcharged.",
+        "She called him back and pointed at the third line.",
+    ),
+    (
+        "Priya has just moved into a new flat.",
+        "Priya wants to paint the walls.",
+        "She spreads old sheets over the floor and tapes the window frames.",
+    ),
+    (
+        "Tom met a big dog in the park.",
+        "He believed it was friendly.",
+        "He knelt down and held out his hand.",
+    ),
+)
+
+
+def _after_examples(template: str) -> str:
+    shown = [template.format(context=c, mind=m, action=a) for c, m, a in _EXAMPLES]
+    return "\n\n".join([*shown, template])
+
+
+PROMPTS = (
+    Prompt("{context} {mind} That is why {action}"),
+    Prompt(_after_examples("Situation: {context}\nState of mind: {mind}\nAction: {action}")),
+    Prompt("{context} {action} This is because {mind}"),
+    Prompt(_after_examples("Story: {context} {action}\nWhat this shows: {mind}")),
+)
 TEMPERATURE = 1.0

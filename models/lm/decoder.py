@@ -1,5 +1,8 @@
 """The causal decoder: embeddings, blocks and the output head."""
 
+from collections.abc import Callable
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from flax import nnx
@@ -8,9 +11,9 @@ from jaxtyping import Array, Float, Int
 from bip.models.lm.cache import Cache, Layout
 from bip.models.lm.config import DecoderConfig
 from bip.models.lm.layers import Activations, Block, Norm, Weights
+from bip.models.lm.rope import Rotation
 
-# Every block has one structure, so under this jit a deep model is traced once, not once a layer.
-_run_block = jax.jit(Block.__call__)
+Jit = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class Decoder(nnx.Module):
@@ -34,19 +37,28 @@ class Decoder(nnx.Module):
         return (self.embedding if self.head is None else self.head)[...]
 
     def __call__(
-        self, tokens: Int[Array, "row time"], cache: Cache, layout: Layout
+        self, tokens: Int[Array, "row time"], cache: Cache, layout: Layout, jit: Jit = jax.jit
     ) -> tuple[Activations, Cache]:
-        """The last hidden state of every token, row after row, and the cache with them in it."""
+        """The last hidden state of every token, row after row, and the cache with them in it.
+
+        Every block has one structure, so under `jit` a deep model is traced once, not once a
+        layer; and with no jit around this call, it is compiled only once too.
+        """
+        x, rotation = jit(Decoder._embed)(self, tokens, layout)
+        run_block, updated = jit(Block.__call__), []
+        for block, layer_cache in zip(self.blocks, cache, strict=True):
+            x, layer_cache = run_block(block, x, layer_cache, layout, rotation)
+            updated.append(layer_cache)
+        return jit(Norm.__call__)(self.norm, x), tuple(updated)
+
+    def _embed(
+        self, tokens: Int[Array, "row time"], layout: Layout
+    ) -> tuple[Activations, Rotation | None]:
         x = self.embedding[...][tokens.ravel()]
         if self.positions is not None:
             x = x + self.positions[...][layout.positions.ravel()]
         rope = self.config.rope
-        rotation = rope.rotation(layout.positions, layout.is_long) if rope else None
-        x, updated = x.T, []
-        for block, layer_cache in zip(self.blocks, cache, strict=True):
-            x, layer_cache = _run_block(block, x, layer_cache, layout, rotation)
-            updated.append(layer_cache)
-        return self.norm(x), tuple(updated)
+        return x.T, rope.rotation(layout.positions, layout.is_long) if rope else None
 
     def logits(self, hidden: Activations) -> Float[Array, "vocab token"]:
         return jnp.matmul(self.unembedding, hidden, preferred_element_type=jnp.float32)

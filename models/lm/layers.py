@@ -10,7 +10,7 @@ from functools import partial
 import jax
 import jax.numpy as jnp
 from flax import nnx
-from jaxtyping import Array, Float
+from jaxtyping import Array, Float, Int
 
 from bip.models.lm.cache import LayerCache, Layout
 from bip.models.lm.config import DecoderConfig
@@ -113,9 +113,24 @@ def _store(
     layout: Layout,
 ) -> Float[Array, "row kv_head slot feature"]:
     by_row = new.reshape(*new.shape[:2], *layout.slots.shape).transpose(2, 0, 3, 1)
-    return jax.vmap(lambda row, slots, update: row.at[:, slots].set(update, unique_indices=True))(
-        stored, layout.slots, by_row
-    )
+    flat = stored.reshape(-1, stored.shape[-1]).at[_flat_slots(stored, layout.slots)]
+    return flat.set(by_row, unique_indices=True, mode="promise_in_bounds").reshape(stored.shape)
+
+
+def _read(
+    stored: Float[Array, "row kv_head slot feature"], layout: Layout
+) -> Float[Array, "row kv_head block key feature"]:
+    if layout.windows is None:
+        return stored[:, :, None]
+    flat = stored.reshape(-1, stored.shape[-1])
+    return flat.at[_flat_slots(stored, layout.windows)].get(mode="promise_in_bounds")
+
+
+def _flat_slots(stored: Array, slots: Int[Array, "row ..."]) -> Int[Array, "row kv_head ..."]:
+    """Indices into the cache as a matrix. Indexing a middle axis would transpose all of it."""
+    rows, kv_heads, capacity, _ = stored.shape
+    starts = capacity * jnp.arange(rows * kv_heads)
+    return starts.reshape(rows, kv_heads, *[1] * (slots.ndim - 1)) + slots[:, None]
 
 
 def _attend(
@@ -123,18 +138,13 @@ def _attend(
 ) -> Activations:
     rows, blocks, block_size, _ = layout.visible.shape
     _, kv_heads, _, size = cache.keys.shape
-
-    def read(stored: Array) -> Float[Array, "row kv_head block key feature"]:
-        if layout.windows is None:
-            return stored[:, :, None]
-        return jax.vmap(partial(jnp.take, axis=1, mode="clip"))(stored, layout.windows)
-
+    keys, values = _read(cache.keys, layout), _read(cache.values, layout)
     grouped = (queries * size**-0.5).reshape(kv_heads, -1, size, rows, blocks, block_size)
-    grouped = grouped.transpose(3, 0, 4, 1, 5, 2)
-    scores = jnp.einsum(
-        "rhbgqf,rhbkf->rhbgqk", grouped, read(cache.keys), preferred_element_type=jnp.float32
-    )
-    scores = jnp.where(layout.visible[:, None, :, None], scores, jnp.finfo(jnp.float32).min)
-    shares = jax.nn.softmax(scores, axis=-1).astype(queries.dtype)
-    attended = jnp.einsum("rhbgqk,rhbkf->rhbgqf", shares, read(cache.values))
-    return attended.transpose(1, 3, 5, 0, 2, 4).reshape(-1, queries.shape[-1])
+    grouped = grouped.transpose(3, 0, 4, 2, 1, 5)
+    scores = jnp.einsum("rhbkf,rhbfgq->rhbkgq", keys, grouped, preferred_element_type=jnp.float32)
+    visible = layout.visible.swapaxes(2, 3)[:, None, :, :, None]
+    scores = jnp.where(visible, scores, jnp.finfo(jnp.float32).min)
+    shares = jnp.exp(scores - jax.lax.stop_gradient(scores.max(axis=3, keepdims=True)))
+    attended = jnp.einsum("rhbkf,rhbkgq->rhbfgq", values, shares.astype(values.dtype))
+    attended = (attended / shares.sum(axis=3, keepdims=True)).astype(queries.dtype)
+    return attended.transpose(1, 4, 3, 0, 2, 5).reshape(-1, queries.shape[-1])
