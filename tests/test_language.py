@@ -53,6 +53,8 @@ def test_a_choice_becomes_a_statement(question, choices, agent, topic, first):
         ("Bo", {"Bo is cooking.": "background", "Bo accidentally adds salt.": "background", "Bo starts again.": "action"}),
         ("Bo", {"Ana: Lunch?": "background", "Bo: I've just eaten.": "action", "Ana: Pity.": "afterwards"}),
         ("the owner", {"A shop was empty.": "background", "The shutters came down early.": "action"}),
+        ("Sally", {"Sally puts her marble in the basket and leaves the room.": "background", "Anne moves it to the box.": "missed", "Sally comes back.": "background"}),
+        ("Bo", {"The party is dull.": "background", "Bo yawns and leaves.": "action"}),
         ("Bo", {"Bo runs for the platform.": "action"}),
     ],
 )  # fmt: skip

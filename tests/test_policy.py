@@ -115,3 +115,14 @@ def test_a_real_model_reads_a_mind_from_either_action(smol):
         model=smol,
     )
     assert [wet.map()["belief"], dry.map()["belief"]] == scenario["beliefs"]
+
+
+def test_a_latent_with_one_value_joins_the_context(tiny):
+    with_goal = table(tiny, TURNED, goals=["Dana wants rye."])
+    in_context = table(tiny, TURNED, context="Dana bakes. Dana wants rye.")
+    np.testing.assert_allclose(with_goal[:, 0], in_context, atol=1e-4)
+
+
+def test_a_comma_after_a_slot_runs_the_sentence_on(tiny):
+    pairs = [(f"{belief[:-1]}, so", " she lights it.") for belief in BELIEFS]
+    np.testing.assert_allclose(table(tiny, "{mind}, so {action}")[0], log_probs(tiny, pairs), atol=1e-3)

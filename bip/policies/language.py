@@ -45,12 +45,14 @@ def plan_decision(policy: Policy, decision: Decision) -> Plan[Float[np.ndarray, 
     """log pi(option | mind) for every mind and option."""
     shape = (len(decision.minds), len(decision.options))
     scale = sum(prompt.weight for prompt in policy.prompts) * policy.temperature
+    first, *others = decision.minds
+    settled = [name for name in first if others and all(m[name] == first[name] for m in others)]
     pairs: dict[tuple[str, str], int] = {}
     cells, sources, weights = [], [], []
     for cell, (mind, option) in enumerate(np.ndindex(shape)):
         for prompt in policy.prompts:
             texts = decision.context, decision.minds[mind], decision.options[option]
-            for sign, pair in terms(prompt, *texts):
+            for sign, pair in terms(prompt, *texts, settled):
                 cells.append(cell)
                 sources.append(pairs.setdefault(pair, len(pairs)))
                 weights.append(sign * prompt.weight / scale)

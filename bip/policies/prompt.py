@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import equinox as eqx
 
@@ -39,11 +39,14 @@ class Prompt(eqx.Module):
 
 
 def terms(
-    prompt: Prompt, context: str, mind: Mapping[str, str], action: str
+    prompt: Prompt, context: str, mind: Mapping[str, str], action: str, settled: Collection[str]
 ) -> list[tuple[int, tuple[str, str]]]:
     """Signed (context, continuation) pairs whose log-probs sum to log P(action | mind)."""
-    texts = {"goal": "", "belief": "", **mind, "mind": " ".join(mind.values())}
-    texts |= {"context": context, "action": action}
+    texts = {"goal": "", "belief": "", **mind, "action": action}
+    # A latent with one value is part of the situation; in the mind it would dilute the others.
+    moved = settled if "{context}" in prompt.template and "{mind}" in prompt.template else ()
+    texts["context"] = " ".join([context, *(mind[name] for name in moved)]).strip()
+    texts["mind"] = " ".join(text for name, text in mind.items() if name not in moved)
     scored = _fill(prompt.template, texts)
     if not any(f"{{{slot}}}" in prompt.template for slot in ("mind", *mind)):
         raise ModelError(f"a prompt shows none of the latents: {', '.join(mind)}", _EXAMPLE)
@@ -62,6 +65,8 @@ def _fill(template: str, texts: Mapping[str, str]) -> tuple[str, str]:
         if slot not in texts:
             known = ", ".join(f"{{{name}}}" for name in texts)
             raise ModelError(f"the prompt has the unknown slot {{{slot}}}", f"use {known}")
+        if literal.startswith(","):
+            written = written.removesuffix(".")
         written += literal if written else literal.lstrip(" ")
         before, text = written.rstrip(" "), texts[slot]
         if literal.strip() and re.search(r"[\w,]$", before) and _COMMON_OPENER.match(text):

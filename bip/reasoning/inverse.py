@@ -10,6 +10,7 @@ from bip.reasoning.direct import plan_direct
 from bip.scenarios.infer import plan_posterior
 from bip.scenarios.schema import Scenario
 from tom_tasks.datasets import Problem
+from tom_tasks.language.contested import mark_contested
 from tom_tasks.language.perspective import Sentence, read_perspective
 from tom_tasks.language.questions import read_question
 from tom_tasks.language.sentences import join_passages
@@ -26,6 +27,7 @@ def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
             lambda answer: replace(answer, method="inverse", agent=question.agent, reading=reading)
         )
     latent = "goal" if question.topic == "goal" else "belief"
+    reading = mark_contested(reading, question)
     scenario = Scenario.model_validate(
         {
             "context": _passage(reading, "background"),

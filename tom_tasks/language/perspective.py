@@ -7,8 +7,8 @@ from typing import Literal
 from tom_tasks.language.questions import BELIEVES, is_pronoun
 from tom_tasks.language.sentences import SPEAKER, split_sentences
 
-Role = Literal["background", "action", "missed", "afterwards"]
-_Kind = Literal["act", "mind", "percept", "oversight", "event"]
+Role = Literal["background", "action", "missed", "contested", "afterwards"]
+_Kind = Literal["act", "mind", "percept", "oversight", "event", "absence", "return"]
 
 _PERCEIVES = (
     r"(?:see|saw|notic|hear|heard|observ|witness|spot|feel|felt|smell|learn|discover|reali[sz]"
@@ -48,6 +48,14 @@ _UNINTENDED = re.compile(
     r"\b(?:unknowingly|unwittingly|accidentally|inadvertently|by (?:mistake|accident))\b", re.I
 )
 _UNKNOWN_TO = re.compile(r"(?:But |However, )?(?:unbeknownst|unbeknown|unknown) to\b", re.I)
+_LEAVES = re.compile(
+    r"\b(?:(?:leaves|left|exits|exited)(?: the \w+| for \w+| home)?|(?:goes|went) to \w+"
+    r"|(?:go(?:es)?|went|step(?:s|ped)?|walk(?:s|ed)?) (?:out|outside|away))(?: to [\w ]+)?\.$"
+)
+_RETURNS = re.compile(
+    r"\b(?:return(?:s|ed)?|(?:comes?|came) (?:back|home)|re-?enter(?:s|ed)?)"
+    r"(?: in(?:side)?| later| (?:to |into )?the \w+)?\.$"
+)
 _QUOTED = re.compile(r'"[^"]*"')
 _BEFORE_SUBJECT = (
     r"(?:^|[,;:] ?|\b(?:and|then|so|but|now|later|today|yesterday|morning|afternoon|evening|night"
@@ -76,6 +84,7 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
     if all(kind in ("event", "mind") for kind in kinds) and kinds[-1] == "event":
         # The question names the agent in other words than the story, whose end is the best guess.
         kinds[-1] = "act"
+    _mark_absences(texts, kinds)
     end = _end_of_actions(kinds)
     start = end
     # The opening sentence sets the scene, unless it is all that the agent does.
@@ -86,7 +95,7 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
         if start <= index < end:
             return "action"
         kind = kinds[index]
-        if kind == "oversight":
+        if kind in ("oversight", "absence"):
             return "missed"
         following = kinds[index + 1 : index + 2]
         hidden = _HIDDEN.search(texts[index]) and following != ["percept"]
@@ -95,6 +104,17 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
         return "afterwards" if start < end <= index and kind == "event" else "background"
 
     return [Sentence(text, role(index)) for index, text in enumerate(texts)]
+
+
+def _mark_absences(texts: list[str], kinds: list[_Kind]) -> None:
+    """What happens after the agent leaves is missed, and merely coming back shows no belief."""
+    for index in range(1, len(kinds)):
+        before = kinds[index - 1]
+        has_left = before == "act" and _LEAVES.search(texts[index - 1])
+        if kinds[index] == "event" and (has_left or before == "absence"):
+            kinds[index] = "absence"
+        elif before == "absence" and _RETURNS.search(texts[index]):
+            kinds[index] = "return"
 
 
 def _end_of_actions(kinds: list[_Kind]) -> int:

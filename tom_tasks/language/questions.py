@@ -20,7 +20,9 @@ WANTS = (
     r"|wish(?:es|ed)?|means?|meant|prefer(?:s|red)?|needs?|needed|trying|attempting|looking)"
 )
 _BELIEF_CUE = re.compile(
-    rf"\b(?:{BELIEVES}|beliefs?|assumption|impression|opinion|regards?|(?:take|took) .+ to be)\b",
+    rf"\b(?:{BELIEVES}|beliefs?|assumption|expectation|suspicion|impression|opinion|regards?"
+    r"|(?:take|took) .+ to be|make of|in .+ (?:mind|view|eyes))\b"
+    r"|^how (?:does|did|do) .+ (?:see|view|judge|rate|feel)\b",
     re.I,
 )
 _GOAL_CUE = re.compile(
