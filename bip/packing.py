@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import jax
 import numpy as np
 from jaxtyping import Array, Int
 
@@ -23,7 +24,7 @@ _DEEP_PACK_SIZE = 128
 class Sequenced(NamedTuple):
     """A token sequence, scored from `start` (at least 1) to its end."""
 
-    tokens: Sequence[int]
+    tokens: list[int]
     start: int
 
 
@@ -61,7 +62,7 @@ def common_prefix(first: Sequence[int], second: Sequence[int]) -> int:
 
 def build_trie(sequences: Sequence[Sequenced]) -> Trie:
     # A last token is only ever predicted, so it needs no node.
-    inputs = [list(sequence.tokens[:-1]) for sequence in sequences]
+    inputs = [sequence.tokens[:-1] for sequence in sequences]
     tokens: list[int] = []
     depths: list[int] = []
     ends = np.zeros(sum(map(len, inputs)), np.int64)
@@ -83,9 +84,8 @@ def build_trie(sequences: Sequence[Sequenced]) -> Trie:
     targets = np.array([t for s in sequences for t in s.tokens[s.start :]], np.int64)
     edges, which = np.unique(nodes << 32 | targets, return_inverse=True)
     edges_of = np.split(which, np.cumsum([len(nodes) for nodes in predictors])[:-1])
-    return Trie(
-        np.array(tokens), np.array(depths), ends[: len(tokens)], *divmod(edges, 1 << 32), edges_of
-    )
+    nodes, targets = divmod(edges, 1 << 32)
+    return Trie(np.array(tokens), np.array(depths), ends[: len(tokens)], nodes, targets, edges_of)
 
 
 def split_evenly(sequences: Sequence[Sequenced], parts: int) -> list[list[int]]:
@@ -126,17 +126,17 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
         layout = Layout(
             positions=_batched(trie.depths[nodes]),
             slots=_batched(slots),
-            visible=visible[None],
+            visible=jax.device_put(visible[None]),
             windows=_batched(slot_of[windows]),
-            is_long=np.array([is_long]),
+            is_long=jax.device_put(np.array([is_long])),
         )
         edges = slice(*np.searchsorted(trie.edge_nodes, [first, first + size]))
         scored, sources = np.unique(trie.edge_nodes[edges] - first, return_inverse=True)
         width = max(_bucket(len(sources)), size)
         predictions = Edges(
-            scored=_padded(scored, size, -1),
-            sources=_padded(sources, width, 0),
-            targets=_padded(trie.edge_targets[edges], width, 0),
+            scored=jax.device_put(_padded(scored, size, -1)),
+            sources=jax.device_put(_padded(sources, width, 0)),
+            targets=jax.device_put(_padded(trie.edge_targets[edges], width, 0)),
         )
         yield Pack(_batched(trie.tokens[nodes]), layout, predictions), edges, len(real)
         first += size
@@ -162,5 +162,5 @@ def _padded(values: np.ndarray, size: int, fill: int) -> np.ndarray:
     return np.pad(values.astype(np.int32), (0, size - len(values)), constant_values=fill)
 
 
-def _batched(values: np.ndarray) -> np.ndarray:
-    return values.astype(np.int32)[None]
+def _batched(values: np.ndarray) -> Array:
+    return jax.device_put(values.astype(np.int32)[None])

@@ -104,7 +104,9 @@ def test_evidence_equals_numpyros_enumeration(model):
     enumerated = funsor.enum(funsor.config_enumerate(model), first_available_dim=-1)
     with jax.numpy_rank_promotion("allow"):
         expected, _ = funsor.log_density(enumerated, (PRIORS, likelihood_of(POLICY)), {}, {})
-    assert posterior_of(POLICY, model=model).log_evidence == pytest.approx(expected, abs=1e-5)
+    assert posterior_of(POLICY, model=model).log_evidence == pytest.approx(
+        float(expected), abs=1e-5
+    )
 
 
 def test_a_model_that_cannot_be_enumerated_is_refused():

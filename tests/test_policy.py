@@ -125,4 +125,6 @@ def test_a_latent_with_one_value_joins_the_context(tiny):
 
 def test_a_comma_after_a_slot_runs_the_sentence_on(tiny):
     pairs = [(f"{belief[:-1]}, so", " she lights it.") for belief in BELIEFS]
-    np.testing.assert_allclose(table(tiny, "{mind}, so {action}")[0], log_probs(tiny, pairs), atol=1e-3)
+    np.testing.assert_allclose(
+        table(tiny, "{mind}, so {action}")[0], log_probs(tiny, pairs), atol=1e-3
+    )

@@ -47,7 +47,9 @@ def test_the_order_of_the_choices_changes_nothing(tiny, method):
 @pytest.mark.parametrize(("ending", "shown"), [("does not notice", False), ("sees this", True)])
 def test_an_event_is_shown_only_if_the_agent_perceived_it(ending, shown):
     story = f"Ana is baking. The gas runs out. Ana {ending}."
-    plan = plan_answer(Problem(story=story, question=QUESTION, choices=CHOICES), "auto", bip.Policy())
+    plan = plan_answer(
+        Problem(story=story, question=QUESTION, choices=CHOICES), "auto", bip.Policy()
+    )
     assert {"gas" in context for context, _ in plan.pairs} == {shown}
 
 
@@ -79,7 +81,12 @@ def test_rules_that_no_method_uses_are_reported(tiny):
 def test_a_real_model_tells_a_minimal_pair_apart(smol):
     choices = ["that it will rain", "that it will be sunny"]
     answers = [
-        bip.ask(f"Ines was leaving home. She took her {thing}.", "What did she expect?", choices, model=smol)
+        bip.ask(
+            f"Ines was leaving home. She took her {thing}.",
+            "What did she expect?",
+            choices,
+            model=smol,
+        )
         for thing in ("umbrella", "sunglasses")
     ]
     assert [answer.answer for answer in answers] == choices

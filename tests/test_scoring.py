@@ -102,7 +102,8 @@ def test_scores_have_the_gradient_that_differences_give(tiny):
         cache = empty_cache(decoder.config, 1, cache_capacity(trie), jnp.float32)
         return score_pack(decoder, pack, cache)[0][edges].sum()
 
-    assert jax.grad(total)(1.0) == pytest.approx((total(1.001) - total(0.999)) / 0.002, rel=0.01)
+    slope = (total(1.001) - total(0.999)) / 0.002
+    np.testing.assert_allclose(jax.grad(total)(1.0), slope, rtol=0.01)
 
 
 def test_bfloat16_stays_near_float32(tiny, tiny_folder):

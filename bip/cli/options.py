@@ -1,5 +1,6 @@
 """Options that several commands share, and what they turn into."""
 
+import gc
 import os
 from collections.abc import Collection
 from pathlib import Path
@@ -50,6 +51,8 @@ def open_model(source: str, adapter: Path | None) -> "LanguageModel":
     if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
         jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    # The libraries' objects live to the end; collecting among them would delay the exit.
+    gc.freeze()
     return load_model(source, adapter=adapter)
 
 

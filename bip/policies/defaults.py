@@ -27,15 +27,12 @@ _EXAMPLES = (
 )
 
 
-def _after_examples(template: str) -> str:
-    shown = [template.format(context=c, mind=m, action=a) for c, m, a in _EXAMPLES]
-    return "\n\n".join([*shown, template])
-
+_RECORD = "Situation: {context}\nState of mind: {mind}\nAction: {action}"
+_RECORDS = [_RECORD.format(context=c, mind=m, action=a) for c, m, a in _EXAMPLES]
 
 PROMPTS = (
-    Prompt("{context} {mind} That is why {action}"),
-    Prompt(_after_examples("Situation: {context}\nState of mind: {mind}\nAction: {action}")),
-    Prompt("{context} {action} This is because {mind}"),
-    Prompt(_after_examples("Story: {context} {action}\nWhat this shows: {mind}")),
+    Prompt("{context} {mind}, so {action}", weight=2.0),
+    Prompt("\n\n".join([*_RECORDS, _RECORD]), weight=2.0),
+    Prompt("{context} {action} Clearly, {mind}", weight=1.0),
 )
-TEMPERATURE = 1.0
+TEMPERATURE = 2.0

@@ -23,16 +23,20 @@ class Decision(NamedTuple):
     exhaustive: bool  # whether the options are all that the agent could have done
 
 
-def _as_prompts(prompts: Sequence[Prompt | str] | Prompt | str) -> tuple[Prompt, ...]:
-    listed = [prompts] if isinstance(prompts, Prompt | str) else prompts
-    return tuple(Prompt(prompt) if isinstance(prompt, str) else prompt for prompt in listed)
-
-
 class Policy(eqx.Module):
     """log pi(action | mind): the prompts' weighted mean log-prob, divided by the temperature."""
 
-    prompts: tuple[Prompt, ...] = eqx.field(default=PROMPTS, converter=_as_prompts)
-    temperature: float = TEMPERATURE
+    prompts: tuple[Prompt, ...]
+    temperature: float
+
+    def __init__(
+        self,
+        prompts: Sequence[Prompt | str] | Prompt | str = PROMPTS,
+        temperature: float = TEMPERATURE,
+    ) -> None:
+        listed = [prompts] if isinstance(prompts, Prompt | str) else prompts
+        self.prompts = tuple(Prompt(p) if isinstance(p, str) else p for p in listed)
+        self.temperature = temperature
 
     def __check_init__(self) -> None:
         if not self.prompts:

@@ -1,5 +1,6 @@
 """Inverse planning: each choice is a hypothesis, weighed by how well it explains the action."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bip.inference import Posterior
@@ -13,7 +14,7 @@ from tom_tasks.datasets import Problem
 from tom_tasks.language.contested import mark_contested
 from tom_tasks.language.perspective import Sentence, read_perspective
 from tom_tasks.language.questions import read_question
-from tom_tasks.language.sentences import join_passages
+from tom_tasks.language.sentences import join_passages, tidy
 
 
 def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
@@ -28,16 +29,20 @@ def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
         )
     latent = "goal" if question.topic == "goal" else "belief"
     reading = mark_contested(reading, question)
+    # Two choices may come to one statement, as "Yes" and "yes" do. They share its probability.
+    choices_saying = Counter(map(tidy, question.statements))
     scenario = Scenario.model_validate(
         {
             "context": _passage(reading, "background"),
-            f"{latent}s": question.statements,
+            f"{latent}s": choices_saying,
             "actions": [action],
         }
     )
 
     def answer(posterior: Posterior) -> Answer:
-        probabilities = dict(zip(problem.choices, posterior.marginal(latent).values(), strict=True))
+        marginal = posterior.marginal(latent)
+        shares = [marginal[text] / choices_saying[text] for text in map(tidy, question.statements)]
+        probabilities = dict(zip(problem.choices, shares, strict=True))
         return Answer(probabilities, "inverse", question.agent, reading, posterior)
 
     return plan_posterior(scenario, policy).then(answer)

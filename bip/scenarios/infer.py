@@ -91,7 +91,7 @@ def _plan_scores(scenario: Scenario, policy: Policy) -> Plan[_Scored]:
     shape = tuple(map(len, latents.values()))
 
     def tabulate(decided: list[Float[np.ndarray, "mind option"]]) -> _Scored:
-        upcoming = decided.pop().T.reshape(-1, *shape) if scenario.candidates else []
+        upcoming = list(decided.pop().T.reshape(-1, *shape)) if scenario.candidates else []
         table = np.array([options[:, 0] for options in decided], np.float32).reshape(-1, *shape)
         return _Scored(
             ActionLikelihood(tuple(latents), jax.device_put(table)),

@@ -10,7 +10,7 @@ from typing import Any
 
 from tom_tasks.errors import InputError, quoted
 from tom_tasks.files.json_records import decode_json
-from tom_tasks.files.record import Record
+from tom_tasks.files.record import KeyPath, Record
 
 _DELIMITERS = ",;\t"
 _NUMBERED = re.compile(r"(?P<key>[a-z]+?)(?:[ _-]?\d+|[ _-][a-z])")
@@ -36,7 +36,8 @@ def csv_records(
         if name and names.count(name) > 1:
             place = f"{file}, line {header_line}"
             raise InputError(f"the column {quoted(name)} is given twice", "keep one", place=place)
-    columns = {(name,): header_line for name in names if _key(name, keys, list_keys) is None}
+    unknown = [name for name in names if _key(name, keys, list_keys) is None]
+    columns: dict[KeyPath, int] = {(name,): header_line for name in unknown}
     return [
         Record(_entry(names, cells, list_keys, file, line), file, {(): line, **columns})
         for line, cells in rows

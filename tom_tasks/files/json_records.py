@@ -87,6 +87,7 @@ def _lines(valid_json: str, line: int) -> dict[KeyPath, int]:
             if previous in ("{", ",") and isinstance(path[-1], str):
                 path[-1] = _DECODER.decode(token).lower()
             lines.setdefault(tuple(path), line)
-            path += {"[": [0], "{": [""]}.get(token, [])
+            if token in ("[", "{"):
+                path.append(0 if token == "[" else "")
         previous = previous if token == "\n" else token
     return lines
