@@ -43,7 +43,7 @@ def test_a_batch_gives_a_row_for_each_scenario_and_hypothesis(run, save, tmp_pat
     assert [float(row["probability"]) for row in rows[4:]] == pytest.approx(
         list(result["scenarios"][1]["beliefs"].values())
     )
-    assert "sunglasses" in run("infer", EXAMPLES / "study.csv")[1]
+    assert "kitchen" in run("infer", EXAMPLES / "study.csv")[1]
 
 
 @pytest.mark.parametrize(("method", "used"), [("auto", "inverse"), ("direct", "direct")])

@@ -35,4 +35,4 @@ PROMPTS = (
     Prompt("\n\n".join([*_RECORDS, _RECORD]), weight=2.0),
     Prompt("{context} {action} Clearly, {mind}", weight=1.0),
 )
-TEMPERATURE = 2.0
+TEMPERATURE = 1.44
