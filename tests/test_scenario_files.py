@@ -27,6 +27,7 @@ ROW = "Zoë runs the bakery.,The oven's hot.|The oven's cold.,She lights it."
     ("name", "content"),
     [
         ("a.yaml", YAML),
+        ("a.yaml", YAML.replace(": ", ":\u00a0").replace("  - ", "\u00a0\u00a0-\u00a0")),
         ("a.YML", "\ufeff\r\n---\r\n" + YAML.replace("\n", " \r\n\r\n") + "---\r\n"),
         ("a.yaml", YAML.replace("beliefs", "Beliefs") + "goals:\n# a note\n"),
         ("a.yaml", YAML.replace("She lights it.", "“She lights it.”")),
@@ -93,6 +94,12 @@ def test_a_title_above_the_header_is_reported(save):
     assert scenarios == [bip.Scenario(**DATA)]
 
 
+def test_a_column_of_notes_is_reported(save):
+    with pytest.warns(UserWarning, match='the column "notes" is unknown, and not read'):
+        scenarios = bip.load_scenarios(save("a.csv", f"context,beliefs,actions,Notes\n{ROW},x"))
+    assert scenarios == [bip.Scenario(**DATA)]
+
+
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(9))
 WIDE = json.dumps(DATA | {"goals": list(map(str, range(2049)))})
 
@@ -106,7 +113,8 @@ WIDE = json.dumps(DATA | {"goals": list(map(str, range(2049)))})
             json.dumps([DATA, DATA | {"gaols": []}], indent=1),
             'line 21: unknown key "gaols"',
         ),
-        ("a.csv", f"context,beliefs,actions,notes\n{ROW},x", 'line 1: unknown key "notes"'),
+        ("a.csv", f"context,beliefs,actions,gaols\n{ROW},x", 'line 1: unknown key "gaols"'),
+        ("a.yaml", f"```yaml\n{YAML}```", "in a Markdown fence"),
         ("a.yaml", YAML + "actions: [x]", 'line 7: the key "actions" is given twice'),
         ("a.json", '{"goals": ["a"], "goals": ["b"]}', 'the key "goals" is given twice'),
         ("a.yaml", YAML.replace("cold", "hot"), "line 4: .* is listed twice"),

@@ -25,7 +25,7 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
             raise InputError(
                 f"the file is over the limit of {max_bytes // 2**20} MB", "split it", place=place
             )
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(str(error.strerror).lower(), "check the path", place=place) from None
     except UnicodeDecodeError as error:
@@ -35,6 +35,9 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
             'save it again with the encoding UTF-8 (in a spreadsheet, as "CSV UTF-8")',
             place=f"{place}, line {line}",
         ) from None
+    if text.lstrip().startswith("```"):
+        raise InputError("the file is in a Markdown fence", "remove the ``` lines", place=place)
+    return text
 
 
 def read_records(path: Path, keys: Collection[str], list_keys: Collection[str]) -> list[Record]:

@@ -2,6 +2,7 @@
 
 import ast
 import csv
+import difflib
 import re
 import warnings
 from collections.abc import Collection, Iterator
@@ -37,11 +38,21 @@ def csv_records(
             place = f"{file}, line {header_line}"
             raise InputError(f"the column {quoted(name)} is given twice", "keep one", place=place)
     unknown = [name for name in names if _key(name, keys, list_keys) is None]
+    # Sheets carry notes of their own. A near miss of a key is a typo, which the schema refuses.
+    unread = {
+        name
+        for name in unknown
+        if name and not difflib.get_close_matches(name, list(keys), cutoff=0.75)
+    }
+    for name in sorted(unread):
+        warnings.warn(f"{file}: the column {quoted(name)} is unknown, and not read", stacklevel=2)
     columns: dict[KeyPath, int] = {(name,): header_line for name in unknown}
-    return [
-        Record(_entry(names, cells, list_keys, file, line), file, {(): line, **columns})
-        for line, cells in rows
-    ]
+    records = []
+    for line, cells in rows:
+        entry = _entry(names, cells, list_keys, file, line)
+        known = {key: value for key, value in entry.items() if key not in unread}
+        records.append(Record(known, file, {(): line, **columns}))
+    return records
 
 
 def table_rows(

@@ -12,11 +12,14 @@ from tom_tasks.files.record import MAX_NESTING, KeyPath, Record
 
 MAX_VALUES = 200_000  # counted with aliases expanded
 _CURLY_QUOTED = re.compile("\u201c([^\u201c\u201d]*)\u201d|\u2018([^\u2018]*)\u2019")
+# Pasted from a web page, indentation and the space after a colon are often no-break spaces.
+_NO_BREAK_SYNTAX = re.compile("^[ \u00a0-]+|:\u00a0", re.M)
 _USE_QUOTES = "put straight quotes around the whole text"
 
 
 def yaml_records(text: str, file: str) -> list[Record]:
     """A record for each document, or for each entry of a document that is a list."""
+    text = _NO_BREAK_SYNTAX.sub(lambda gap: gap[0].replace("\u00a0", " "), text)
     try:
         documents = list(yaml.compose_all(text, Loader=yaml.BaseLoader))
     except yaml.MarkedYAMLError as error:
