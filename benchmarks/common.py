@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,12 @@ def add_bigtom_options(arguments: argparse.ArgumentParser) -> None:
 def backward_dev_items(options: argparse.Namespace) -> list[bip.Item]:
     only = "0_backward_belief_*_belief"
     return bip.load_items("bigtom", data=options.data, split="dev", only=only, limit=options.limit)
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
 
 
 def report(figures: dict[str, Any], as_json: bool) -> None:

@@ -1,8 +1,7 @@
 """Scoring speed against transformers, on the pairs that `inverse` makes for BigToM's dev items."""
 
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +9,7 @@ import jax
 import numpy as np
 import torch
 import transformers
-from common import add_bigtom_options, backward_dev_items, parser, report
+from common import add_bigtom_options, backward_dev_items, parser, report, timed
 
 import bip
 from bip.models.lm.language_model import LanguageModel
@@ -19,12 +18,6 @@ from bip.reasoning.inverse import plan_inverse
 from bip.scoring import Pair, log_probs, tokenize_pairs
 
 BATCH_SIZE = 16
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
 
 
 def matmul_rate() -> float:

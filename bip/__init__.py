@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bip.evaluation.accuracy import Evaluation as Evaluation
     from bip.evaluation.evaluate import evaluate as evaluate
+    from bip.evaluation.prompt_runs import run_prompts as run_prompts
     from bip.inference import Posterior as Posterior
     from bip.inference import enumerate_joint as enumerate_joint
     from bip.models.errors import ModelError as ModelError
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from bip.policies import Prompt as Prompt
     from bip.reasoning.answer import Answer as Answer
     from bip.reasoning.methods import ask as ask
+    from bip.reasoning.sampled import Reasoning as Reasoning
+    from bip.sampling import sample as sample
     from bip.scenarios.files import hypothesis_rows as hypothesis_rows
     from bip.scenarios.files import load_scenarios as load_scenarios
     from bip.scenarios.infer import action_likelihood as action_likelihood
@@ -30,12 +33,15 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "bip.evaluation.accuracy": ["Evaluation"],
     "bip.evaluation.evaluate": ["evaluate"],
+    "bip.evaluation.prompt_runs": ["run_prompts"],
     "bip.inference": ["Posterior", "enumerate_joint"],
     "bip.models.errors": ["ModelError"],
     "bip.models.lm.language_model": ["load_model"],
     "bip.policies": ["Policy", "Prompt"],
     "bip.reasoning.answer": ["Answer"],
     "bip.reasoning.methods": ["ask"],
+    "bip.reasoning.sampled": ["Reasoning"],
+    "bip.sampling": ["sample"],
     "bip.scenarios.files": ["hypothesis_rows", "load_scenarios"],
     "bip.scenarios.infer": ["action_likelihood", "infer", "infer_many"],
     "bip.scenarios.schema": ["Scenario"],

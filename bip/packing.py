@@ -99,7 +99,7 @@ def split_evenly(sequences: Sequence[Sequenced], parts: int) -> list[list[int]]:
 
 
 def cache_capacity(trie: Trie) -> int:
-    return max(_bucket(int(trie.depths.max()) + 1), PACK_SIZE) + PACK_SIZE
+    return max(bucket(int(trie.depths.max()) + 1), PACK_SIZE) + PACK_SIZE
 
 
 def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
@@ -111,7 +111,7 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
     first = 0
     while first < len(trie.tokens):
         left = len(trie.tokens) - first
-        size = min(_bucket(left), PACK_SIZE if windowed else _DEEP_PACK_SIZE)
+        size = min(bucket(left), PACK_SIZE if windowed else _DEEP_PACK_SIZE)
         # Padding repeats the last node, into slots that nothing reads.
         nodes = np.minimum(np.arange(first, first + size), first + left - 1)
         real = nodes[:left]
@@ -132,7 +132,7 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
         )
         edges = slice(*np.searchsorted(trie.edge_nodes, [first, first + size]))
         scored, sources = np.unique(trie.edge_nodes[edges] - first, return_inverse=True)
-        width = max(_bucket(len(sources)), size)
+        width = max(bucket(len(sources)), size)
         predictions = Edges(
             scored=jax.device_put(_padded(scored, size, -1)),
             sources=jax.device_put(_padded(sources, width, 0)),
@@ -148,11 +148,11 @@ def _windows(
 ) -> Int[np.ndarray, "block key"]:
     """For each block, the path to its first node and its own nodes, padded with -1."""
     seen = [live[(live <= block[-1]) & (trie.ends[live] > block[0])] for block in blocks]
-    width = _bucket(max(map(len, seen)))
+    width = bucket(max(map(len, seen)))
     return np.stack([_padded(nodes, width, -1) for nodes in seen])
 
 
-def _bucket(size: int) -> int:
+def bucket(size: int) -> int:
     """Whole blocks, and at most four sizes from one power of two to the next."""
     step = max(BLOCK_SIZE, 1 << max((size - 1).bit_length() - 3, 0))
     return -(-size // step) * step

@@ -116,7 +116,7 @@ def _score_part(decoder: Decoder, part: _Part, scores: list[np.ndarray]) -> Iter
     cache = empty_cache(decoder.config, 1, cache_capacity(trie), decoder.unembedding.dtype)
     edge_scores = np.zeros(len(trie.edge_nodes))
     for pack, edges, nodes in packs(trie, part.is_long):
-        packed, cache = score_pack(decoder, pack, cache, _tuned_jit)
+        packed, cache = score_pack(decoder, pack, cache, tuned_jit)
         edge_scores[edges] = np.asarray(packed)[: edges.stop - edges.start]
         if np.isnan(edge_scores[edges]).any():
             raise ModelError("the model's scores are not numbers", "its weights may be damaged")
@@ -126,7 +126,7 @@ def _score_part(decoder: Decoder, part: _Part, scores: list[np.ndarray]) -> Iter
 
 
 @functools.cache
-def _tuned_jit(function: Callable[..., Any]) -> Callable[..., Any]:
+def tuned_jit(function: Callable[..., Any]) -> Callable[..., Any]:
     """For the top level only: JAX refuses compiler options inside another transformation."""
     donated = {"cache"} & set(inspect.signature(function).parameters)
     return jax.jit(function, donate_argnames=donated, compiler_options=_compiler_options())

@@ -1,5 +1,7 @@
 """The error for a model that cannot be loaded, or cannot do what it is asked."""
 
+import math
+
 
 class ModelError(ValueError):
     """A cause and, where there is one, what to do about it."""
@@ -8,3 +10,9 @@ class ModelError(ValueError):
         super().__init__(message)
         if hint:
             self.add_note(f"hint: {hint}")
+
+
+def require_positive(**settings: float) -> None:
+    for name, value in settings.items():
+        if not 0 < value < math.inf:
+            raise ModelError(f"{name.replace('_', ' ')} must be above zero, not {value}")

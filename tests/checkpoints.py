@@ -36,10 +36,10 @@ def write_tokenizer(folder):
     (folder / "tokenizer_config.json").write_text(json.dumps(settings))
 
 
-def write_tiny_llama(folder):
+def write_tiny_llama(folder, vocab_size=VOCAB_SIZE, seed=0):
     config = {
         "model_type": "llama",
-        "vocab_size": VOCAB_SIZE,
+        "vocab_size": vocab_size,
         "hidden_size": 32,
         "intermediate_size": 48,
         "num_hidden_layers": 2,
@@ -62,9 +62,9 @@ def write_tiny_llama(folder):
         "mlp.up_proj": (48, 32),
         "mlp.down_proj": (32, 48),
     }
-    shapes = {"embed_tokens": (VOCAB_SIZE, 32), "norm": (32,)}
+    shapes = {"embed_tokens": (vocab_size, 32), "norm": (32,)}
     shapes |= {f"layers.{i}.{name}": shape for i in range(2) for name, shape in block.items()}
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     tensors = {
         f"model.{name}.weight": random.normal(len(shape) == 1, 0.2, shape).astype(np.float32)
         for name, shape in shapes.items()

@@ -33,7 +33,7 @@ def test_infer_prints_what_the_function_returns(run, tiny, tmp_path, name):
 
 def test_a_batch_gives_a_row_for_each_scenario_and_hypothesis(run, save, tmp_path):
     study = save("a.csv", "id,goals,beliefs,actions\n=x,é|b,c|@d,He sits.\ny,,e|f|g,He runs.")
-    _, result, _ = run("infer", study, "--json", "--out", tmp_path / "rows.csv")
+    _, result, _ = run("infer", study, "--json", "--propose", 0, "--out", tmp_path / "rows.csv")
     with (tmp_path / "rows.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [(row["scenario"], row["goal"], row["belief"]) for row in rows] == [

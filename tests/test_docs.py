@@ -23,6 +23,13 @@ def test_python_examples(page, tiny, monkeypatch):
     assert sum(names["posterior"].beliefs.values()) == pytest.approx(1)
 
 
+def test_sampling_example(tiny, monkeypatch):
+    monkeypatch.setattr(bip, "load_model", lambda *_: tiny)
+    names = {}
+    exec(blocks("docs/sampling.md", "python")[0], names)
+    assert names["best"].steps[-1].temperature == pytest.approx(0.3)
+
+
 def test_file_examples(save):
     (scenario,) = bip.load_scenarios(save("a.yaml", blocks("docs/scenarios.md", "yaml")[0]))
     assert list(scenario.goals.values()) == [1, 2]

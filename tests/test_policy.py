@@ -66,7 +66,7 @@ def test_each_latent_has_its_own_axis_and_slot(tiny):
 
 def test_posterior_evidence_and_prediction_follow_from_the_scores(tiny):
     changes = {"beliefs": {BELIEFS[0]: 1, BELIEFS[1]: 3}, "candidates": ["She sits.", "She runs."]}
-    posterior = bip.infer(SCENARIO | changes, model=tiny, policy=bip.Policy(FORWARD, 1))
+    posterior = bip.infer(SCENARIO | changes, model=tiny, policy=bip.Policy(FORWARD, 1), propose=0)
     joint = np.array([0.25, 0.75]) * np.exp(forward(tiny))
     assert list(posterior.beliefs.values()) == pytest.approx(joint / joint.sum(), abs=1e-3)
     assert posterior.log_evidence == pytest.approx(np.log(joint.sum()), abs=1e-3)
@@ -113,6 +113,7 @@ def test_a_real_model_reads_a_mind_from_either_action(smol):
             for thing in ("umbrella", "sunglasses")
         ],
         model=smol,
+        propose=0,
     )
     assert [wet.map()["belief"], dry.map()["belief"]] == scenario["beliefs"]
 

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import softmax
 
 import bip
-from bip.reasoning.methods import plan_answer
+from bip.reasoning.inverse import plan_inverse
 from bip.scoring import log_probs
 from tom_tasks.datasets import Problem
 
@@ -25,7 +25,7 @@ def test_inverse_is_infer_on_the_story_as_read(tiny):
         "beliefs": ["Ana thinks the oven is hot.", "Ana thinks the oven is cold."],
         "actions": ["Ana slides the tray in."],
     }
-    expected = bip.infer(scenario, model=tiny).beliefs.values()
+    expected = bip.infer(scenario, model=tiny, propose=0).beliefs.values()
     assert list(answer.probabilities.values()) == pytest.approx(list(expected))
 
 
@@ -47,9 +47,7 @@ def test_the_order_of_the_choices_changes_nothing(tiny, method):
 @pytest.mark.parametrize(("ending", "shown"), [("does not notice", False), ("sees this", True)])
 def test_an_event_is_shown_only_if_the_agent_perceived_it(ending, shown):
     story = f"Ana is baking. The gas runs out. Ana {ending}."
-    plan = plan_answer(
-        Problem(story=story, question=QUESTION, choices=CHOICES), "auto", bip.Policy()
-    )
+    plan = plan_inverse(Problem(story=story, question=QUESTION, choices=CHOICES), bip.Policy())
     assert {"gas" in context for context, _ in plan.pairs} == {shown}
 
 

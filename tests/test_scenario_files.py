@@ -58,7 +58,9 @@ def test_curly_quotes_and_split_accents_give_the_same_posterior(save, tiny):
     typed = unicodedata.normalize(
         "NFD", YAML.replace("'", "’").replace("the bakery", "the\u00a0bakery")
     )
-    clean, curled = (bip.infer(save("a.yaml", text), model=tiny) for text in (YAML, typed))
+    clean, curled = (
+        bip.infer(save("a.yaml", text), model=tiny, propose=0) for text in (YAML, typed)
+    )
     assert list(curled.beliefs) == ["The oven’s hot.", "The oven’s cold."]
     assert list(curled.beliefs.values()) == list(clean.beliefs.values())
 
@@ -133,7 +135,6 @@ WIDE = json.dumps(DATA | {"goals": list(map(str, range(2049)))})
             "line 4: a step needs exactly one",
         ),
         ("a.yaml", YAML + "latents: {goal: [a]}", 'cannot be named "goal"'),
-        ("a.yaml", "context: x\nactions: [y]", "nothing to infer"),
         ("a.yaml", "goals: [a, b]", "the agent does nothing"),
         ("a.yaml", YAML.replace("  - She", "\t- She"), "line 6: this is not valid YAML"),
         ("a.yaml", "context: !!python/object/apply:print [x]", "the tag .* is not allowed"),

@@ -9,6 +9,7 @@ from bip.cli.ask import ask
 from bip.cli.evaluate import evaluate
 from bip.cli.examples import examples
 from bip.cli.infer import infer
+from bip.cli.sample import sample
 from bip.cli.terminal import messages_on_stderr
 
 app = typer.Typer(
@@ -21,6 +22,7 @@ app = typer.Typer(
 app.command()(infer)
 app.command()(ask)
 app.command("eval")(evaluate)
+app.command()(sample)
 app.command()(examples)
 
 

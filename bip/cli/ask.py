@@ -17,6 +17,12 @@ def ask(
     method: options.Method = "auto",
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
+    max_new_tokens: options.MaxNewTokens = 512,
+    blocks: options.Blocks = 16,
+    steps: options.Steps = 10,
+    particles: options.Particles = 16,
+    read: options.Read = "scored",
+    memory: options.Memory = 4.0,
     model: options.Model = DEFAULT_MODEL,
     adapter: options.Adapter = None,
     seed: options.Seed = 0,
@@ -30,9 +36,18 @@ def ask(
     Record({"story": story, "question": question, "choices": choices}).validate(Problem)
     require_method(method)
     policy = options.make_policy(prompts, temperature)
+    reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
     loaded = options.open_model(model, adapter)
     with progress_bar() as progress:
         answer = bip.ask(
-            story, question, choices, method=method, model=loaded, policy=policy, progress=progress
+            story,
+            question,
+            choices,
+            method=method,
+            model=loaded,
+            policy=policy,
+            reasoning=reasoning,
+            seed=seed,
+            progress=progress,
         )
     show(answer, as_json)

@@ -27,6 +27,12 @@ def evaluate(
     ] = None,
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
+    max_new_tokens: options.MaxNewTokens = 512,
+    blocks: options.Blocks = 16,
+    steps: options.Steps = 10,
+    particles: options.Particles = 16,
+    read: options.Read = "scored",
+    memory: options.Memory = 4.0,
     model: options.Model = DEFAULT_MODEL,
     adapter: options.Adapter = None,
     seed: options.Seed = 0,
@@ -40,9 +46,17 @@ def evaluate(
 
     require_method(method)
     policy = options.make_policy(prompts, temperature)
+    reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
     loaded = options.open_model(model, adapter)
     with progress_bar() as progress:
         evaluation = bip.evaluate(
-            items, method=method, model=loaded, policy=policy, out=out, seed=seed, progress=progress
+            items,
+            method=method,
+            model=loaded,
+            policy=policy,
+            reasoning=reasoning,
+            out=out,
+            seed=seed,
+            progress=progress,
         )
     show(evaluation, as_json)

@@ -24,6 +24,9 @@ def infer(
             metavar="FILE", help="A row for each scenario and hypothesis: .csv or .jsonl."
         ),
     ] = None,
+    propose: Annotated[
+        int, typer.Option(metavar="N", help="Goals, or beliefs, to propose where none are listed.")
+    ] = 3,
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
     model: options.Model = DEFAULT_MODEL,
@@ -35,7 +38,7 @@ def infer(
     from bip.scenarios.files import scenario_name, write_rows
 
     scenarios = bip.load_scenarios(scenario)
-    options.check_output(plot, (".png", ".svg", ".pdf", ".jpg", ".jpeg"))
+    options.check_output(plot, options.FIGURES)
     options.check_output(out, (".csv", ".jsonl"), scenario)
     if plot and len(scenarios) > 1:
         hint = "use --out for a batch"
@@ -43,7 +46,9 @@ def infer(
     policy = options.make_policy(prompts, temperature)
     loaded = options.open_model(model, adapter)
     with progress_bar() as progress:
-        posteriors = bip.infer_many(scenarios, model=loaded, policy=policy, progress=progress)
+        posteriors = bip.infer_many(
+            scenarios, model=loaded, policy=policy, propose=propose, seed=seed, progress=progress
+        )
     named = {scenario_name(scenarios[i], i): posterior for i, posterior in enumerate(posteriors)}
     rows = bip.hypothesis_rows(named)
     if out:

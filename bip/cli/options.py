@@ -14,11 +14,31 @@ if TYPE_CHECKING:
     from bip.models.lm.language_model import LanguageModel
     from bip.policies import Policy
 
+FIGURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Model = Annotated[str, typer.Option(metavar="HUB_ID_OR_FOLDER", help="The language model.")]
 Adapter = Annotated[Path | None, typer.Option(metavar="DIR", help="A LoRA adapter, from PEFT.")]
-Seed = Annotated[int, typer.Option(help="For methods that sample; exact ones do not depend on it.")]
-Method = Annotated[str, typer.Option(metavar="auto|inverse|direct", help="How to answer.")]
+Seed = Annotated[int, typer.Option(help="For whatever is sampled.")]
+Method = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME",
+        help="auto, inverse, direct; or to reason first: cot, power-low, power-high, anneal, smc,"
+        " vote.",
+    ),
+]
+MaxNewTokens = Annotated[int, typer.Option(metavar="N", help="The longest text to sample.")]
+Blocks = Annotated[int, typer.Option(metavar="B", help="Stages in which a chain's text grows.")]
+Steps = Annotated[int, typer.Option(metavar="S", help="Metropolis-Hastings steps in a block.")]
+Particles = Annotated[int, typer.Option(metavar="N", help="For smc.")]
+Memory = Annotated[float, typer.Option(metavar="GB", help="For sampling, beyond the weights.")]
+Read = Annotated[
+    str,
+    typer.Option(
+        metavar="scored|generated", help="Score the choices, or read the answer that was written."
+    ),
+]
 Prompts = Annotated[
     list[str] | None,
     typer.Option(

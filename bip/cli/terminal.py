@@ -34,16 +34,16 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
     console = Console(stderr=True)
     if console.is_terminal:
         with Progress(console=console, transient=True) as bar:
-            task = bar.add_task("scoring", total=None)
+            task = bar.add_task("working", total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
         return
     tenths_shown = 0
 
     def log_tenths(done: int, total: int) -> None:
         nonlocal tenths_shown
-        if 10 * done // total > tenths_shown:
+        if 10 * done // total != tenths_shown:
             tenths_shown = 10 * done // total
-            _say(f"scoring: {done / total:.0%}")
+            _say(f"working: {done / total:.0%}")
 
     yield log_tenths
 

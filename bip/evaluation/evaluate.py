@@ -7,9 +7,9 @@ from bip.evaluation.accuracy import Evaluation
 from bip.evaluation.run_file import recorded, run_header
 from bip.models.lm import DEFAULT_MODEL
 from bip.models.lm.language_model import ModelSource, as_model
-from bip.plans import run_plans
 from bip.policies import Policy
-from bip.reasoning.methods import plan_answer
+from bip.reasoning.methods import Solver
+from bip.reasoning.sampled import Reasoning
 from bip.scoring import Progress
 from tom_tasks.datasets import Item, load_items
 from tom_tasks.errors import InputError
@@ -21,26 +21,19 @@ def evaluate(
     method: str = "auto",
     model: ModelSource = DEFAULT_MODEL,
     policy: Policy | None = None,
+    reasoning: Reasoning | None = None,
     out: str | Path | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Answer some items, or all of a benchmark or a file, and write the run to `out`.
-
-    The methods are exact and draw nothing, so `seed` is only recorded.
-    """
+    """Answer some items, or all of a benchmark or a file, and write the run to `out`."""
     items = load_items(items) if isinstance(items, str | Path) else list(items)
     if not items:
         raise InputError("there are no items to evaluate")
-    policy = policy or Policy()
-    plans = [
-        (f"item {item.id or number}", plan_answer(item.problem, method, policy))
-        for number, item in enumerate(items, start=1)
-    ]
+    solver = Solver(method, policy or Policy(), reasoning or Reasoning(), seed)
+    named = [(f"item {item.id or i + 1}", item.problem) for i, item in enumerate(items)]
     model = as_model(model)
-    answers = run_plans(model, plans, progress)
+    answers = solver.solve(model, named, progress)
     if out is not None:
-        answers = recorded(
-            Path(out), run_header(items, model, method, policy, seed), items, answers
-        )
+        answers = recorded(Path(out), run_header(items, model, solver), items, answers)
     return Evaluation(items, list(answers))

@@ -3,36 +3,44 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from bip import __version__
 from bip.models.lm.language_model import LanguageModel
-from bip.policies import Policy
 from bip.reasoning.answer import Answer
+from bip.reasoning.methods import Solver
 from tom_tasks.datasets import Item
 
 FORMAT_VERSION = 1
 
 
-def run_header(
-    items: Sequence[Item], model: LanguageModel, method: str, policy: Policy, seed: int
-) -> dict[str, Any]:
-    listed = json.dumps([item.model_dump() for item in items], sort_keys=True)
+def provenance(model: LanguageModel) -> dict[str, Any]:
     return {
-        "format": "bip-run",
-        "version": FORMAT_VERSION,
         "bip": __version__,
         "model": model.name,
         "revision": model.revision,
         "adapter": model.adapter,
         "dtype": str(model.decoder.unembedding.dtype),
-        "method": method,
+    }
+
+
+def run_header(items: Sequence[Item], model: LanguageModel, solver: Solver) -> dict[str, Any]:
+    listed = json.dumps([item.model_dump() for item in items], sort_keys=True)
+    return {
+        "format": "bip-run",
+        "version": FORMAT_VERSION,
+        **provenance(model),
+        "method": solver.method,
         "settings": {
-            "prompts": [{"template": p.template, "weight": p.weight} for p in policy.prompts],
-            "temperature": policy.temperature,
+            "prompts": [
+                {"template": p.template, "weight": p.weight} for p in solver.policy.prompts
+            ],
+            "temperature": solver.policy.temperature,
+            "reasoning": asdict(solver.reasoning),
         },
-        "seed": seed,
+        "seed": solver.seed,
         "n": len(items),
         "items_sha256": hashlib.sha256(listed.encode()).hexdigest(),
     }
@@ -54,6 +62,7 @@ def recorded(
                 "correct": answer.answer == item.answer,
                 "probabilities": answer.probabilities,
                 "method": answer.method,
+                "reasoning": list(answer.reasoning),
             }
             file.write(f"{json.dumps(line)}\n")
             yield answer

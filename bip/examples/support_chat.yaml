@@ -3,6 +3,7 @@ context: A customer writes to the help desk of an online shop.
 goals:
   The customer wants a refund.: 1
   The customer wants to know where the parcel is.: 2
+beliefs: [The customer believes the order is late.]
 latents:
   mood:
     - The customer is calm.

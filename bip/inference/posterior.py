@@ -11,7 +11,7 @@ import numpy as np
 from jaxtyping import Float
 
 from bip.inference.enumeration import enumerate_prefixes
-from bip.inference.summary import posterior_tables
+from bip.inference.summary import latent_title, posterior_tables
 from bip.models.agent import ActionLikelihood, AgentModel, Priors
 from bip.models.errors import ModelError
 from bip.plots.tables import as_html, as_text
@@ -30,6 +30,7 @@ class Posterior(eqx.Module):
     actions: tuple[str, ...]
     _log_joints: Float[np.ndarray, "time+1 *latent"]  # with the first t actions
     _next_log_probs: dict[str, Float[np.ndarray, "*#latent"]]
+    proposed: tuple[str, ...] = ()  # the latents whose values a model wrote
 
     @property
     def goals(self) -> dict[str, float]:
@@ -65,7 +66,9 @@ class Posterior(eqx.Module):
             raise ModelError("this condition has probability zero")
         log_prior_mass = _log_sum(log_joints[0]) - _log_sum(self._log_joints[0])
         log_joints -= log_prior_mass
-        return Posterior(self.latents, self.actions, log_joints, self._next_log_probs)
+        return Posterior(
+            self.latents, self.actions, log_joints, self._next_log_probs, self.proposed
+        )
 
     def odds(self, first: Hypothesis, second: Hypothesis) -> float:
         """P(first | actions) / P(second | actions)."""
@@ -104,6 +107,7 @@ class Posterior(eqx.Module):
             "goals": self.goals,
             "beliefs": self.beliefs,
             "latents": {n: self.marginal(n) for n in self.latents if n not in ("goal", "belief")},
+            "proposed": {f"{name}s": list(self.latents[name]) for name in self.proposed},
             "log_evidence": self.log_evidence,
             "entropy": self.entropy(),
             "map": self.map(),
@@ -135,7 +139,10 @@ class Posterior(eqx.Module):
         """Each marginal, and its course over the actions. Saved to `path`, if there is one."""
         from bip.plots.posterior import plot_marginals
 
-        courses = {n: (texts, np.exp(self._log_marginals(n))) for n, texts in self.latents.items()}
+        courses = {
+            latent_title(self, name): (texts, np.exp(self._log_marginals(name)))
+            for name, texts in self.latents.items()
+        }
         figure = plot_marginals(courses)
         if path is not None:
             figure.savefig(path)
@@ -190,6 +197,7 @@ def exact_posterior(
     labels: Mapping[str, Sequence[str]],
     actions: Sequence[str],
     next_log_probs: Mapping[str, Float[np.ndarray, "*latent"]],
+    proposed: tuple[str, ...] = (),
 ) -> Posterior:
     """Enumerate `model`. Latents that it adds to the likelihood's come last."""
     supports, enumerated = enumerate_prefixes(model, priors, likelihood)
@@ -210,7 +218,7 @@ def exact_posterior(
                 "add a hypothesis that allows it, or give one a prior above zero",
             )
     widened = {text: a.reshape(a.shape + (1,) * len(added)) for text, a in next_log_probs.items()}
-    return Posterior(latents, tuple(actions), log_joints, widened)
+    return Posterior(latents, tuple(actions), log_joints, widened, proposed)
 
 
 def _log_sum(log_values: np.ndarray) -> np.float64:

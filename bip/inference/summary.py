@@ -8,6 +8,10 @@ if TYPE_CHECKING:
     from bip.inference.posterior import Posterior
 
 
+def latent_title(posterior: "Posterior", latent: str) -> str:
+    return f"{latent} (proposed)" if latent in posterior.proposed else latent
+
+
 def posterior_tables(posterior: "Posterior") -> list[Table]:
     tables = []
     for latent in posterior.latents:
@@ -16,7 +20,9 @@ def posterior_tables(posterior: "Posterior") -> list[Table]:
             (text, f"{prior[text]:.3f}", f"{p:.3f}", bar(p))
             for text, p in posterior.marginal(latent).items()
         ]
-        tables.append(Table((latent, "prior", "posterior", ""), rows, numeric=(1, 2)))
+        tables.append(
+            Table((latent_title(posterior, latent), "prior", "posterior", ""), rows, numeric=(1, 2))
+        )
     if evidence := _evidence_rows(posterior):
         tables.append(Table(("action", "speaks most for", "nats"), evidence, numeric=(2,)))
     if predicted := posterior.next_action():

@@ -11,17 +11,20 @@ from tom_tasks.language.perspective import Sentence
 
 @dataclass(frozen=True, repr=False)
 class Answer:
-    """Each choice's probability and, from `inverse`, how the story was read."""
+    """Each choice's probability, with how `inverse` read the story, or what the model reasoned."""
 
     probabilities: dict[str, float]
     method: str
     agent: str | None = None
     reading: Sequence[Sentence] = ()
     posterior: Posterior | None = None
+    reasoning: Sequence[str] = ()
 
     @property
-    def answer(self) -> str:
-        return max(self.probabilities, key=self.probabilities.__getitem__)
+    def answer(self) -> str | None:
+        """None where generated text was to be read, and named no choice."""
+        best = max(self.probabilities, key=self.probabilities.__getitem__)
+        return best if self.probabilities[best] else None
 
     def to_dict(self) -> dict[str, Any]:
         """What `bip ask --json` prints."""
@@ -31,6 +34,7 @@ class Answer:
             "method": self.method,
             "agent": self.agent,
             "reading": [{"text": s.text, "role": s.role} for s in self.reading],
+            "reasoning": list(self.reasoning),
         }
 
     def __repr__(self) -> str:
@@ -42,5 +46,6 @@ class Answer:
     def _tables(self) -> list[Table]:
         reading = Table(("read as", "sentence"), [(s.role, s.text) for s in self.reading])
         choices = probability_table("choice", self.probabilities)
-        choices = choices._replace(footer=f"answer ({self.method}): {self.answer}")
-        return [reading, choices] if self.reading else [choices]
+        choices = choices._replace(footer=f"answer ({self.method}): {self.answer or 'none'}")
+        reasoning = Table(("reasoning",), [(text,) for text in self.reasoning])
+        return [table for table in (reading, reasoning, choices) if table.rows]

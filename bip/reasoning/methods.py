@@ -1,23 +1,26 @@
 """Choosing a method, and asking one question."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from bip.models.lm import DEFAULT_MODEL
-from bip.models.lm.language_model import ModelSource, as_model
+from bip.models.lm.language_model import LanguageModel, ModelSource, as_model
 from bip.plans import Plan, run_plans
 from bip.policies import Policy
+from bip.reasoning import sampled
 from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
 from bip.reasoning.inverse import plan_inverse
+from bip.reasoning.sampled import Reasoning
 from bip.scoring import Progress
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
 from tom_tasks.language.questions import read_question
 
-_METHODS = ("auto", "inverse", "direct")
+_METHODS = ("auto", "inverse", "direct", *sampled.METHODS)
 
 
 def ask(
@@ -29,12 +32,15 @@ def ask(
     method: str = "auto",
     model: ModelSource = DEFAULT_MODEL,
     policy: Policy | None = None,
+    reasoning: Reasoning | None = None,
+    seed: int = 0,
     progress: Progress | None = None,
 ) -> Answer:
     """Answer a question about what someone in a story believes, wants or will do."""
     given = {"story": story, "question": question, "choices": choices, "rules": rules}
-    plan = plan_answer(Record(given).validate(Problem), method, policy or Policy())
-    return next(run_plans(as_model(model), [("the story", plan)], progress))
+    problem = Record(given).validate(Problem)
+    solver = Solver(method, policy or Policy(), reasoning or Reasoning(), seed)
+    return next(solver.solve(as_model(model), [("the story", problem)], progress))
 
 
 def require_method(method: str) -> None:
@@ -42,12 +48,39 @@ def require_method(method: str) -> None:
         raise InputError(f"unknown method {quoted(method)}", suggest(method, _METHODS))
 
 
-def plan_answer(problem: Problem, method: str, policy: Policy) -> Plan[Answer]:
-    require_method(method)
-    if problem.rules:
-        warnings.warn(f"no method uses these rules: {', '.join(problem.rules)}", stacklevel=1)
-    if method == "auto":
-        # A question about the world, not a mind, needs the whole story.
-        about_a_mind = read_question(problem.question, problem.choices).topic != "other"
-        method = "inverse" if about_a_mind else "direct"
-    return plan_inverse(problem, policy) if method == "inverse" else plan_direct(problem)
+@dataclass(frozen=True)
+class Solver:
+    """A method with its settings."""
+
+    method: str
+    policy: Policy
+    reasoning: Reasoning
+    seed: int
+
+    def __post_init__(self) -> None:
+        require_method(self.method)
+
+    def solve(
+        self, model: LanguageModel, named: Sequence[tuple[str, Problem]], progress: Progress | None
+    ) -> Iterator[Answer]:
+        """The names are for messages alone."""
+        problems = [problem for _, problem in named]
+        if rules := dict.fromkeys(rule for problem in problems for rule in problem.rules):
+            warnings.warn(f"no method uses these rules: {', '.join(rules)}", stacklevel=1)
+        writes_answer = self.method == "direct" and self.reasoning.read == "generated"
+        if self.method in sampled.METHODS or writes_answer:
+            plans = sampled.plan_sampled(
+                model, problems, self.method, self.reasoning, self.seed, progress
+            )
+        else:
+            plans = [self._plan(problem) for problem in problems]
+        names = [name for name, _ in named]
+        return run_plans(model, list(zip(names, plans, strict=True)), progress)
+
+    def _plan(self, problem: Problem) -> Plan[Answer]:
+        method = self.method
+        if method == "auto":
+            # A question about the world, not a mind, needs the whole story.
+            about_a_mind = read_question(problem.question, problem.choices).topic != "other"
+            method = "inverse" if about_a_mind else "direct"
+        return plan_inverse(problem, self.policy) if method == "inverse" else plan_direct(problem)

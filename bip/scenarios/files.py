@@ -49,13 +49,16 @@ def as_scenario(source: ScenarioSource) -> Scenario:
 def hypothesis_rows(posteriors: Mapping[str, "Posterior"]) -> list[dict[str, str | float]]:
     """A row for each scenario and joint hypothesis, ready for a data frame."""
     latents = list(dict.fromkeys(name for p in posteriors.values() for name in p.latents))
+    any_proposed = any(posterior.proposed for posterior in posteriors.values())
     rows: list[dict[str, str | float]] = []
     for name, posterior in posteriors.items():
         priors, log_evidence = posterior.joint(after=0), posterior.log_evidence
+        marks = {"proposed": " ".join(posterior.proposed)} if any_proposed else {}
         rows += [
             {"scenario": name, **dict.fromkeys(latents, "")}
             | dict(zip(posterior.latents, values, strict=True))
             | {"prior": priors[values], "probability": probability, "log_evidence": log_evidence}
+            | marks
             for values, probability in posterior.joint().items()
         ]
     return rows

@@ -18,10 +18,13 @@ from bip.models.lm.language_model import ModelSource, as_model
 from bip.plans import Plan, run_plans, together
 from bip.policies.language import Decision, Policy, plan_decision
 from bip.scenarios.files import ScenarioSource, as_scenario, load_scenarios, scenario_name
+from bip.scenarios.proposals import with_proposals
 from bip.scenarios.schema import Scenario, latents_of, steps_of
 from bip.scoring import Progress
+from tom_tasks.errors import InputError
 from tom_tasks.language.sentences import as_sentence, join_passages, tidy
 
+_MOST_PROPOSED = 32
 _LONGEST_LABEL = 2  # words
 
 
@@ -36,14 +39,23 @@ def infer(
     model: ModelSource = DEFAULT_MODEL,
     policy: Policy | None = None,
     agent_model: AgentModel = agent.agent_model,
+    propose: int = 3,
+    seed: int = 0,
     progress: Progress | None = None,
 ) -> Posterior:
     """P(goal, belief | actions) for a scenario, a mapping with its keys, or its file.
 
-    `agent_model(priors, likelihood)` is the NumPyro model to enumerate.
+    `agent_model(priors, likelihood)` is the NumPyro model to enumerate. If the scenario lists no
+    goals, or no beliefs, the sampler proposes up to `propose` of them; with 0, they are left out.
     """
     return infer_many(
-        [scenario], model=model, policy=policy, agent_model=agent_model, progress=progress
+        [scenario],
+        model=model,
+        policy=policy,
+        agent_model=agent_model,
+        propose=propose,
+        seed=seed,
+        progress=progress,
     )[0]
 
 
@@ -53,15 +65,21 @@ def infer_many(
     model: ModelSource = DEFAULT_MODEL,
     policy: Policy | None = None,
     agent_model: AgentModel = agent.agent_model,
+    propose: int = 3,
+    seed: int = 0,
     progress: Progress | None = None,
 ) -> list[Posterior]:
     """A posterior for each scenario of a list or a file, scored as one batch."""
     sources = load_scenarios(scenarios) if isinstance(scenarios, str | Path) else scenarios
+    listed = [as_scenario(source) for source in sources]
+    if not 0 <= propose <= _MOST_PROPOSED:
+        raise InputError(f"from 0 to {_MOST_PROPOSED} hypotheses can be proposed, not {propose}")
+    model, policy = as_model(model), policy or Policy()
     plans = [
-        (f"scenario {scenario_name(s, i)}", plan_posterior(s, policy or Policy(), agent_model))
-        for i, s in enumerate(map(as_scenario, sources))
+        (f"scenario {scenario_name(s, i)}", plan_posterior(s, policy, agent_model, proposed))
+        for i, (s, proposed) in enumerate(with_proposals(listed, model, propose, seed))
     ]
-    return list(run_plans(as_model(model), plans, progress))
+    return list(run_plans(model, plans, progress))
 
 
 def action_likelihood(
@@ -73,7 +91,10 @@ def action_likelihood(
 
 
 def plan_posterior(
-    scenario: Scenario, policy: Policy, agent_model: AgentModel = agent.agent_model
+    scenario: Scenario,
+    policy: Policy,
+    agent_model: AgentModel = agent.agent_model,
+    proposed: tuple[str, ...] = (),
 ) -> Plan[Posterior]:
     latents = latents_of(scenario)
     priors = {name: _normalised(list(weights.values())) for name, weights in latents.items()}
@@ -81,13 +102,15 @@ def plan_posterior(
     actions = [step.do for step in steps_of(scenario) if step.do]
     return _plan_scores(scenario, policy).then(
         lambda scored: exact_posterior(
-            agent_model, priors, scored.likelihood, labels, actions, scored.next_log_probs
+            agent_model, priors, scored.likelihood, labels, actions, scored.next_log_probs, proposed
         )
     )
 
 
 def _plan_scores(scenario: Scenario, policy: Policy) -> Plan[_Scored]:
     latents = latents_of(scenario)
+    if not latents:
+        raise InputError("there is nothing to infer", 'add "goals", "beliefs" or "latents"')
     shape = tuple(map(len, latents.values()))
 
     def tabulate(decided: list[Float[np.ndarray, "mind option"]]) -> _Scored:

@@ -17,7 +17,9 @@ MAX_STEPS = 1000
 MAX_OPTIONS = 256
 MAX_SCORES = 200_000  # hypotheses x (actions, alternatives and candidates)
 # Names that prompts and results use for something else.
-_RESERVED = re.compile(r"goal|belief|context|mind|actions?|scenario|prior|probability|log_\w+|self")
+_RESERVED = re.compile(
+    r"goal|belief|context|mind|actions?|scenario|prior|proposed|probability|log_\w+|self"
+)
 
 
 def _weight(typed: Any, text: str) -> float:
@@ -131,8 +133,6 @@ class Scenario(Schema):
                 raise refusal(f'a latent cannot be named "{name}"', "rename it", ("latents", name))
             if not values:
                 raise refusal(f"{quoted(name)} has no values", "list some", ("latents", name))
-        if not latents_of(self):
-            raise refusal("there is nothing to infer", 'add "goals", "beliefs" or "latents"')
         if self.actions and self.steps:
             raise refusal(
                 'there are both "actions" and "steps", so their order is unknown',

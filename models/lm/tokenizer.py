@@ -79,6 +79,11 @@ class Tokenizer:
     def decode(self, tokens: Sequence[int]) -> str:
         return self._backend.decode(list(tokens))
 
+    def tokens_with(self, characters: str) -> set[int]:
+        """Every token whose text holds one of these characters."""
+        texts = self._backend.decode_batch([[token] for token in range(self.vocab_size)])
+        return {token for token, text in enumerate(texts) if set(text) & set(characters)}
+
     def _frame(self, context: str | Chat) -> tuple[list[int], str, str]:
         """Opening tokens, text with live control tokens, and the plain text after that."""
         if isinstance(context, str):
