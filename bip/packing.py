@@ -16,6 +16,7 @@ from bip.models.lm.cache import Layout
 
 PACK_SIZE = 512
 BLOCK_SIZE = 64
+_SCORED_STEP = 32
 # Past this depth, copying a window for every block costs more memory than it saves time.
 _DEEPEST_WINDOWED = 1024
 _DEEP_PACK_SIZE = 128
@@ -42,7 +43,7 @@ class Trie(NamedTuple):
 class Edges(NamedTuple):
     """A pack's token `scored[sources[e]]` predicts `targets[e]`."""
 
-    scored: Int[Array, " time"]  # padded with -1
+    scored: Int[Array, " token"]
     sources: Int[Array, " edge"]
     targets: Int[Array, " edge"]
 
@@ -134,7 +135,9 @@ def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
         scored, sources = np.unique(trie.edge_nodes[edges] - first, return_inverse=True)
         width = max(bucket(len(sources)), size)
         predictions = Edges(
-            scored=jax.device_put(_padded(scored, size, -1)),
+            scored=jax.device_put(
+                _padded(scored, -(-max(len(scored), 1) // _SCORED_STEP) * _SCORED_STEP, 0)
+            ),
             sources=jax.device_put(_padded(sources, width, 0)),
             targets=jax.device_put(_padded(trie.edge_targets[edges], width, 0)),
         )

@@ -35,8 +35,8 @@ Pair = tuple[str | Chat, str]
 Progress = Callable[[int, int], None]
 """Called with the work done so far, and the work in all."""
 
-# The head sees this many tokens at once, so logits never take more than vocab x 64 floats.
-_HEAD_BLOCK = 64
+# The head takes so many tokens of the vocabulary at once: their logits fit a CPU's cache.
+_VOCAB_CHUNK = 1024
 
 
 class _Part(NamedTuple):
@@ -152,20 +152,23 @@ def score_pack(
 
 
 def _edge_log_probs(decoder: Decoder, hidden: Activations, edges: Edges) -> Float[Array, " edge"]:
-    hidden = hidden.T
+    scored, table = hidden[:, edges.scored], decoder.unembedding
+    size = min(_VOCAB_CHUNK, len(table))
 
-    def log_normaliser(block: Int[Array, " token"]) -> Float[Array, " token"]:
-        return jax.lax.cond(
-            block[0] >= 0,
-            lambda: jax.nn.logsumexp(decoder.logits(hidden[block].T), axis=0),
-            lambda: jnp.zeros(_HEAD_BLOCK, jnp.float32),
-        )
+    def log_mass(start: Int[Array, ""]) -> Float[Array, " token"]:
+        # The last chunk slides back to fit, and leaves out what the one before it held.
+        first = jnp.minimum(start, len(table) - size)
+        chunk = jax.lax.dynamic_slice_in_dim(table, first, size)
+        logits = jnp.matmul(chunk, scored, preferred_element_type=jnp.float32)
+        if len(table) % size:
+            logits = jnp.where((first + jnp.arange(size) >= start)[:, None], logits, -jnp.inf)
+        return jax.nn.logsumexp(logits, axis=0)
 
-    log_normalisers = jax.lax.map(log_normaliser, edges.scored.reshape(-1, _HEAD_BLOCK)).ravel()
+    log_masses = jax.lax.map(log_mass, jnp.arange(0, len(table), size))
     logits = jnp.einsum(
-        "ef,ef->e",
-        hidden[edges.scored[edges.sources]],
-        decoder.unembedding[edges.targets],
+        "fe,ef->e",
+        scored[:, edges.sources],
+        table[edges.targets],
         preferred_element_type=jnp.float32,
     )
-    return logits - log_normalisers[edges.sources]
+    return logits - jax.nn.logsumexp(log_masses, axis=0)[edges.sources]

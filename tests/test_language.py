@@ -12,6 +12,7 @@ from tom_tasks.language.sentences import split_sentences
     [
         ["Dr. Osei paid $3.50 for it.", "She left."],
         ['"Stop! Come back," he said.', "Nobody did..."],
+        ["It shuts at 6 p.m. on Fridays.", "Bo ran."],
         ["it rained.", "bo ran"],
         ["Ana: Hi. Is it open?", "Bo: No. It shut at six."],
     ],
@@ -33,6 +34,9 @@ def test_a_wrapped_line_is_not_a_sentence_end():
         ("Which is true?", ["Élise believes it's late.", "Élise believes it's early."], "Élise", "belief", "Élise believes it's late."),
         ("What is Mr. Wu trying to do?", ["catch a bus", "find a shop"], "Mr. Wu", "goal", "Mr. Wu is trying to catch a bus."),
         ("Why did she go out?", ["to buy milk", "to see Bo"], "she", "goal", "She wants to buy milk."),
+        ("Jo is assuming that...", ["Her wife is out.", "Her wife is in."], "Jo", "belief", "Jo is assuming that her wife is out."),
+        ("What's Sam's aim?", ["To rest", "To win"], "Sam", "goal", "Sam wants to rest."),
+        ("What does Huw intend to sell?", ["Wool", "Meat"], "Huw", "goal", "Huw intends to sell wool."),
         ("What will Bo do?", ["Bo will run.", "Bo will hide."], "Bo", "action", "Bo will run."),
     ],
 )  # fmt: skip
@@ -55,6 +59,7 @@ def test_a_choice_becomes_a_statement(question, choices, agent, topic, first):
         ("the owner", {"A shop was empty.": "background", "The shutters came down early.": "action"}),
         ("Sally", {"Sally puts her marble in the basket and leaves the room.": "background", "Anne moves it to the box.": "missed", "Sally comes back.": "background"}),
         ("Bo", {"The party is dull.": "background", "Bo yawns and leaves.": "action"}),
+        ("she", {"Each floor has its use.": "background", "A student takes the lift down.": "action"}),
         ("Bo", {"Bo runs for the platform.": "action"}),
     ],
 )  # fmt: skip

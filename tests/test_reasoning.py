@@ -9,7 +9,7 @@ from bip.scoring import log_probs
 from tom_tasks.datasets import Problem
 
 STORY = (
-    "Ana is baking. Ana wants a hot oven. The gas runs out and it goes cold. Nobody mentions it."
+    "Ana is baking. Ana wants a hot oven. Suddenly it goes cold. Nobody mentions it."
     " Ana slides the tray in."
 )
 QUESTION = "What does Ana think?"
@@ -27,6 +27,12 @@ def test_inverse_is_infer_on_the_story_as_read(tiny):
     }
     expected = bip.infer(scenario, model=tiny, propose=0).beliefs.values()
     assert list(answer.probabilities.values()) == pytest.approx(list(expected))
+
+
+def test_possibilities_that_a_story_lays_out_stay_in_view(tiny):
+    story = "A ewe is lost. The quarry is uphill. The wood is by the river. Morag heads downhill."
+    answer = bip.ask(story, "Where does Morag think it is?", ["the quarry", "the wood"], model=tiny)
+    assert [sentence.role for sentence in answer.reading] == [*["background"] * 3, "action"]
 
 
 def test_direct_is_the_softmax_of_the_answers(tiny):
@@ -52,7 +58,7 @@ def test_an_event_is_shown_only_if_the_agent_perceived_it(ending, shown):
 
 
 def test_a_question_about_the_world_is_answered_directly(tiny):
-    assert bip.ask(STORY, "What ran out?", ["gas", "flour"], model=tiny).method == "direct"
+    assert bip.ask(STORY, "What was put in?", ["a tray", "a dish"], model=tiny).method == "direct"
 
 
 @pytest.mark.parametrize(

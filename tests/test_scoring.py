@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from checkpoints import VOCAB_SIZE
+from checkpoints import VOCAB_SIZE, write_tiny_llama
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -63,6 +63,11 @@ def test_many_targets_after_one_context(tiny):
     sequences = [Sequenced([5, 6, token], 2) for token in range(VOCAB_SIZE)]
     total = np.exp(score_sequences(tiny.decoder, sequences)).sum()
     assert total == pytest.approx(1, abs=1e-4)
+
+
+def test_a_vocabulary_that_is_no_whole_number_of_chunks(tmp_path):
+    decoder = bip.load_model(write_tiny_llama(tmp_path, vocab_size=5000)).decoder
+    assert_packed_equals_separate(decoder, [Sequenced([1, 4999, 2048, 4000, 7], 1)], 5)
 
 
 def test_a_shared_prefix_is_one_run_of_nodes():

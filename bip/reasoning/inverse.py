@@ -18,7 +18,7 @@ from tom_tasks.language.sentences import join_passages, tidy
 
 
 def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
-    question = read_question(problem.question, problem.choices)
+    question = read_question(problem.question, problem.choices, problem.story)
     reading = read_perspective(problem.story, question.agent)
     action = _passage(reading, "action")
     if not action or question.topic == "action":

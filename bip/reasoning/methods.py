@@ -19,6 +19,7 @@ from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
 from tom_tasks.language.questions import read_question
+from tom_tasks.language.sentences import content_words
 
 _METHODS = ("auto", "inverse", "direct", *sampled.METHODS)
 
@@ -80,7 +81,13 @@ class Solver:
     def _plan(self, problem: Problem) -> Plan[Answer]:
         method = self.method
         if method == "auto":
-            # A question about the world, not a mind, needs the whole story.
-            about_a_mind = read_question(problem.question, problem.choices).topic != "other"
-            method = "inverse" if about_a_mind else "direct"
+            method = "direct" if _can_be_looked_up(problem) else "inverse"
         return plan_inverse(problem, self.policy) if method == "inverse" else plan_direct(problem)
+
+
+def _can_be_looked_up(problem: Problem) -> bool:
+    """Whether the question names no state of mind, and the story has the words of a choice."""
+    if read_question(problem.question, problem.choices).topic != "other":
+        return False
+    told = content_words(problem.story)
+    return any(content_words(choice) <= told for choice in problem.choices)

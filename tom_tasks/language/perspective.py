@@ -56,6 +56,7 @@ _RETURNS = re.compile(
     r"\b(?:return(?:s|ed)?|(?:comes?|came) (?:back|home)|re-?enter(?:s|ed)?)"
     r"(?: in(?:side)?| later| (?:to |into )?the \w+)?\.$"
 )
+_TRUTH = re.compile(r"\b(?:in (?:fact|reality|truth)|actually|as it happen\w+|turn\w+ out)\b", re.I)
 _QUOTED = re.compile(r'"[^"]*"')
 _BEFORE_SUBJECT = (
     r"(?:^|[,;:] ?|\b(?:and|then|so|but|now|later|today|yesterday|morning|afternoon|evening|night"
@@ -81,10 +82,9 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
     kinds = [_kind(text, agent) for text in texts]
     if all(kind == "event" for kind in kinds):
         kinds = [_kind(text, None) for text in texts]
-    if all(kind in ("event", "mind") for kind in kinds) and kinds[-1] == "event":
-        # The question names the agent in other words than the story, whose end is the best guess.
-        kinds[-1] = "act"
     _mark_absences(texts, kinds)
+    if kinds[-1] == "event" and _may_be_a_deed(texts[-1], agent, story, kinds):
+        kinds[-1] = "act"
     end = _end_of_actions(kinds)
     start = end
     # The opening sentence sets the scene, unless it is all that the agent does.
@@ -104,6 +104,16 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
         return "afterwards" if start < end <= index and kind == "event" else "background"
 
     return [Sentence(text, role(index)) for index, text in enumerate(texts)]
+
+
+def _may_be_a_deed(ending: str, agent: str | None, story: str, kinds: list[_Kind]) -> bool:
+    """Where the question's words for the agent are not the story's, its end is the best guess."""
+    if all(kind in ("event", "mind") for kind in kinds):
+        return True
+    if _HIDDEN.search(ending) or _TRUTH.search(ending) or SPEAKER.match(ending):
+        return False
+    is_named = agent and not is_pronoun(agent) and agent.split()[-1].lower() in story.lower()
+    return not is_named or bool(re.match(r"(?:His|Her|Their|My) (?:hands?|feet|eyes|face)", ending))
 
 
 def _mark_absences(texts: list[str], kinds: list[_Kind]) -> None:
@@ -141,7 +151,11 @@ def _kind(sentence: str, agent: str | None) -> _Kind:
         opens_subordinate = _SUBORDINATE.match(narration) and "," not in narration
         return "act" if opens_subordinate and _predicate(narration, name, agent) else "event"
     if _MIND.match(predicate):
-        return "mind"
+        return (
+            "act"
+            if re.search(r"\b(?:and|so|then) (?:says|said|asks|asked)\b", predicate)
+            else "mind"
+        )
     if _SECOND_VERB.search(predicate):
         return "act"
     if _OVERSIGHT.match(predicate):

@@ -13,7 +13,7 @@ BELIEVES = (
     r"(?:thinks?|thought|believe[sd]?|knows?|knew|suspect(?:s|ed)?|expect(?:s|ed)?|assume[sd]?"
     r"|suppose[sd]?|reckon(?:s|ed)?|imagine[sd]?|conclude[sd]?|reali[sz]e[sd]?|fear(?:s|ed)?"
     r"|guess(?:es|ed)?|presume[sd]?|doubt(?:s|ed)?|consider(?:s|ed)?|figure[sd]?"
-    r"|thinking|expecting|assuming|convinced|aware|unaware|sure|afraid|worried)"
+    r"|predict(?:s|ed|ing)?|thinking|expecting|assuming|convinced|aware|unaware|sure|afraid|worried)"
 )
 WANTS = (
     r"(?:want(?:s|ed)?|intend(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:es?|ed|ing)|aim(?:s|ed|ing)?"
@@ -26,22 +26,33 @@ _BELIEF_CUE = re.compile(
     re.I,
 )
 _GOAL_CUE = re.compile(
-    rf"\b(?:{WANTS}|goal|purpose|intention|motive|priority|desire|objective|reason|matters)\b"
+    rf"\b(?:{WANTS}|goal|purpose|intention|motive|priority|desire|objective|reason|matters"
+    r"|rather|cares?|like(?=\?))\b"
     r"|^why\b|\b(?:up to|after|for)\?$",
     re.I,
 )
-_ACTION_CUE = re.compile(r"^(?:what|where|how|who|which)(?: \w+)? (?:will|would)\b|\bnext\b", re.I)
+_ACTION_CUE = re.compile(
+    r"^(?:what|where|how|who|which)(?: \w+)? (?:will|would)\b(?!.*\b(?:like|prefer|rather)\b)|\bnext\b",
+    re.I,
+)
 
-_HEDGE = re.compile(r"\b(?:most likely|more likely|probably|likely|really|actually|now) ", re.I)
+_INTERROGATIVE = re.compile(
+    r"(?:[^,]+, )?(?:wh\w+|how|does|did|do|is|was|are|were|has|had|will|would|can|tell|say|choose"
+    r"|pick|select|infer)\b",
+    re.I,
+)
+_HEDGE = re.compile(
+    r"\b(?:most likely|more likely|probably|likely|really|actually|mainly|now) ", re.I
+)
 _AUXILIARY = r"(?:does|did|do|is|was|are|were|am|has|had|will|would|might)"
 _NAME = r"(?-i:(?:[^\W\d_a-z][\w'.-]*)(?: [^\W\d_a-z][\w'.-]*)*)"
-_PERSON = rf"(?:he|she|they|I|we|you|(?:the|his|her|their|my|our) [\w'-]+|{_NAME})"
+_PERSON = rf"(?:(?:he|she|they|I|we|you)\b|(?:the|his|her|their|my|our) [\w'-]+|{_NAME})"
 _ASKS_ATTITUDE = re.compile(
-    rf"(?:^|, )(?P<wh>(?:wh\w+|how)\b[^,]*? )??(?P<auxiliary>{_AUXILIARY}) (?P<agent>[^,]+?) "
+    rf"(?:^|, )(?P<wh>(?:wh\w+|how)\b[^,]*? )??(?P<auxiliary>{_AUXILIARY}) (?P<agent>[^,]+?)(?<!'s) "
     rf"(?P<verb>{BELIEVES}|{WANTS}|going|about)\b(?P<rest>[^?]*)",
     re.I,
 )
-_NAMES_PERSON = re.compile(rf"\b(?:{_AUXILIARY}|to|of|about) (?P<agent>{_PERSON})", re.I)
+_NAMES_PERSON = re.compile(rf"\b(?:{_AUXILIARY}|to|of|about|what) (?P<agent>{_PERSON})", re.I)
 _STATES_ATTITUDE = re.compile(
     rf"^(?P<agent>(?:[\w'.-]+ ){{0,3}}?[\w'.-]+)(?: {_AUXILIARY})?(?: not|n't)? "
     rf"(?:{BELIEVES}|{WANTS})\b",
@@ -67,17 +78,29 @@ class Question:
     statements: tuple[str, ...]  # one a choice
 
 
-def read_question(question: str, choices: Sequence[str]) -> Question:
+def read_question(question: str, choices: Sequence[str], story: str = "") -> Question:
+    """The story only tells which capitalised words are names."""
     question = _HEDGE.sub("", tidy(question).replace("\n", " "))
+    question = re.sub(r"^(What|Where|Who)'s\b", r"\1 is", question)
     choices = [tidy(choice).replace("\n", " ") for choice in choices]
     asked = _ASKS_ATTITUDE.search(question)
     stated = [_STATES_ATTITUDE.match(choice) for choice in choices]
-    mentions = [asked, stated[0] if all(stated) else None, _NAMES_PERSON.search(question)]
+    is_stem = not _INTERROGATIVE.match(question)
+    mentions = [
+        _STATES_ATTITUDE.match(question) if is_stem else asked,
+        asked,
+        stated[0] if all(stated) else None,
+        _NAMES_PERSON.search(question),
+    ]
     agents = [re.sub(r"'s$", "", mention["agent"]) for mention in mentions if mention]
     agent = next((name for name in agents if not is_pronoun(name)), agents[0] if agents else None)
     topic = _topic(question, choices)
     statements = tuple(
-        as_sentence(_statement(question, asked, choice, agent or "the person", topic))
+        as_sentence(
+            f"{question.rstrip('.…:_ ')} {_mid_sentence(choice, story)}"
+            if is_stem and not question.endswith("?") and not _STATES_ATTITUDE.match(choice)
+            else _statement(question, asked, choice, agent or "the person", topic, story)
+        )
         for choice in choices
     )
     if len(set(statements)) < len(set(choices)):
@@ -104,7 +127,7 @@ def _topic(question: str, choices: Sequence[str]) -> Topic:
 
 
 def _statement(
-    question: str, asked: re.Match[str] | None, choice: str, agent: str, topic: Topic
+    question: str, asked: re.Match[str] | None, choice: str, agent: str, topic: Topic, story: str
 ) -> str:
     if polar := _YES_OR_NO.match(choice):
         if asked and not asked["wh"]:
@@ -112,7 +135,7 @@ def _statement(
         choice = polar["rest"] or choice
     if _STATES_ATTITUDE.match(choice) and not choice.lower().startswith("to "):
         return choice
-    phrase = _mid_sentence(choice)
+    phrase = _mid_sentence(choice, story)
     clause = re.sub(r"^(?:that|because) ", "", phrase)
     is_sentence = choice[:1].isupper() and re.search(rf"\b{_AUXILIARY}\b", choice)
     if _OPENS_CLAUSE.match(clause) or is_sentence or clause != phrase:
@@ -151,7 +174,10 @@ def _fill_gap(asked: re.Match[str], phrase: str) -> str:
         return f"{attitude} it is {phrase}"
     if place := re.fullmatch(r" (is|are|was|were) ((?:in|on|at|under|behind|inside)\b.*)", rest):
         return f"{attitude} there {place[1]} {phrase} {place[2]}"
-    if re.match(rf" (?:{_AUXILIARY}|\w+ed|ate|took|stole|broke|sent|wrote|won|left|made)\b", rest):
+    if re.match(
+        rf" (?:{_AUXILIARY}|\w+ed|ate|ran|gave|hid|put|took|stole|broke|sent|wrote|won|left|made)\b",
+        rest,
+    ):
         return f"{attitude} {phrase}{rest}"
     if phrase.startswith("to "):
         rest = re.sub(r" (?:for|to)$", "", rest)
@@ -176,6 +202,10 @@ def _takes_s(agent: str) -> bool:
     return agent.lower() not in ("they", "i", "we", "you")
 
 
-def _mid_sentence(choice: str) -> str:
+def _mid_sentence(choice: str, story: str) -> str:
     choice = choice.rstrip(".")
-    return choice[0].lower() + choice[1:] if _COMMON_OPENER.match(choice) else choice
+    first, *rest = re.findall(r"\w+", choice) or [""]
+    is_name = re.search(rf"\b{first}\b", story) or first == "I" or first[1:2].isupper()
+    is_name = is_name or (rest and rest[0][0].isupper()) or _COPULA.match(" ".join(rest))
+    lowered = choice[:1].lower() + choice[1:]
+    return choice if is_name and not _COMMON_OPENER.match(choice) else lowered

@@ -46,7 +46,8 @@ def _split(passage: str) -> list[str]:
     for end in _SENTENCE_END.finditer(passage):
         sentence, following = passage[start : end.end()], passage[end.end() : end.end() + 2].strip()
         in_quotes = quotes_pair_up and sentence.count('"') % 2 == 1
-        runs_on = has_capitals and following[:1].islower() and end[0] != "."
+        may_run_on = end[0] != "." or sentence.endswith(("a.m.", "p.m.", "etc."))
+        runs_on = has_capitals and following[:1].islower() and may_run_on
         if not (in_quotes or runs_on or _TITLE.search(sentence)):
             sentences.append(sentence.strip())
             start = end.end()
