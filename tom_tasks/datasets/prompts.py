@@ -5,11 +5,11 @@ from pathlib import Path
 
 from tom_tasks.errors import InputError, quoted
 from tom_tasks.files import Record, read_records, read_text
-from tom_tasks.files.record import Schema, Text
+from tom_tasks.files.record import Schema, Text, Verbatim
 
 
 class PromptEntry(Schema):
-    prompt: Text
+    prompt: Verbatim  # to a model, a last space or line break matters
     answer: Text | None = None
     id: Text | None = None
 
@@ -18,7 +18,7 @@ def read_prompts(path: Path) -> dict[str, PromptEntry]:
     """By id, which by default is the position from 1. A .txt file has a prompt on each line."""
     if path.suffix.lower() == ".txt":
         lines = enumerate(read_text(path).split("\n"), start=1)
-        records = [Record(line, str(path), {(): n}) for n, line in lines if line.strip()]
+        records = [Record(line.strip(), str(path), {(): n}) for n, line in lines if line.strip()]
     else:
         records = read_records(path, PromptEntry.model_fields, ())
     entries: dict[str, PromptEntry] = {}

@@ -25,10 +25,11 @@ def _filled(text: str) -> str:
         raise refusal("a text is empty", "fill it in or remove it")
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise refusal("a text holds half of a Unicode character", "type it again")
-    return text.strip()
+    return text
 
 
-Text = Annotated[str, AfterValidator(_filled)]
+Verbatim = Annotated[str, AfterValidator(_filled)]
+Text = Annotated[Verbatim, AfterValidator(str.strip)]
 
 
 def require_distinct(texts: Iterable[str]) -> None:

@@ -32,7 +32,8 @@ _GOAL_CUE = re.compile(
     re.I,
 )
 _ACTION_CUE = re.compile(
-    r"^(?:what|where|how|who|which)(?: \w+)? (?:will|would)\b(?!.*\b(?:like|prefer|rather)\b)|\bnext\b",
+    r"^(?:what|where|how|who|which)(?: \w+)? (?:will|would)\b"
+    r"(?!.*\b(?:like|prefer|rather)\b)|\bnext\b",
     re.I,
 )
 
@@ -48,7 +49,8 @@ _AUXILIARY = r"(?:does|did|do|is|was|are|were|am|has|had|will|would|might)"
 _NAME = r"(?-i:(?:[^\W\d_a-z][\w'.-]*)(?: [^\W\d_a-z][\w'.-]*)*)"
 _PERSON = rf"(?:(?:he|she|they|I|we|you)\b|(?:the|his|her|their|my|our) [\w'-]+|{_NAME})"
 _ASKS_ATTITUDE = re.compile(
-    rf"(?:^|, )(?P<wh>(?:wh\w+|how)\b[^,]*? )??(?P<auxiliary>{_AUXILIARY}) (?P<agent>[^,]+?)(?<!'s) "
+    rf"(?:^|, )(?P<wh>(?:wh\w+|how)\b[^,]*? )??(?P<auxiliary>{_AUXILIARY}) "
+    r"(?P<agent>[^,]+?)(?<!'s) "
     rf"(?P<verb>{BELIEVES}|{WANTS}|going|about)\b(?P<rest>[^?]*)",
     re.I,
 )
@@ -175,7 +177,8 @@ def _fill_gap(asked: re.Match[str], phrase: str) -> str:
     if place := re.fullmatch(r" (is|are|was|were) ((?:in|on|at|under|behind|inside)\b.*)", rest):
         return f"{attitude} there {place[1]} {phrase} {place[2]}"
     if re.match(
-        rf" (?:{_AUXILIARY}|\w+ed|ate|ran|gave|hid|put|took|stole|broke|sent|wrote|won|left|made)\b",
+        rf" (?:{_AUXILIARY}|\w+ed|ate|ran|gave|hid|put|took|stole|broke|sent"
+        r"|wrote|won|left|made)\b",
         rest,
     ):
         return f"{attitude} {phrase}{rest}"
