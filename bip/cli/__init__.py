@@ -1,5 +1,7 @@
 """The `bip` command. Each subcommand imports what it needs, after it has checked its input."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -35,5 +37,7 @@ def _bip(version: Annotated[bool, typer.Option("--version", help="Print it.")] =
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every character
+        sys.stdout.reconfigure(errors="replace")
     with messages_on_stderr():
         app(arguments, prog_name="bip")
