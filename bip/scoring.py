@@ -1,10 +1,8 @@
 """log P(continuation | context) for many pairs, computing each shared prefix once."""
 
-import functools
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -13,6 +11,7 @@ from jaxtyping import Array, Float, Int
 
 from bip.models.errors import ModelError
 from bip.models.lm.cache import Cache, empty_cache
+from bip.models.lm.compiling import prefill_jit
 from bip.models.lm.decoder import Decoder, Jit
 from bip.models.lm.language_model import LanguageModel
 from bip.models.lm.layers import Activations
@@ -116,31 +115,13 @@ def _score_part(decoder: Decoder, part: _Part, scores: list[np.ndarray]) -> Iter
     cache = empty_cache(decoder.config, 1, cache_capacity(trie), decoder.unembedding.dtype)
     edge_scores = np.zeros(len(trie.edge_nodes))
     for pack, edges, nodes in packs(trie, part.is_long):
-        packed, cache = score_pack(decoder, pack, cache, tuned_jit)
+        packed, cache = score_pack(decoder, pack, cache, prefill_jit)
         edge_scores[edges] = np.asarray(packed)[: edges.stop - edges.start]
         if np.isnan(edge_scores[edges]).any():
             raise ModelError("the model's scores are not numbers", "its weights may be damaged")
         yield nodes
     for index, own in zip(part.indices, trie.edges_of, strict=True):
         scores[index] = edge_scores[own]
-
-
-@functools.cache
-def tuned_jit(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For the top level only: JAX refuses compiler options inside another transformation."""
-    donated = {"cache"} & set(inspect.signature(function).parameters)
-    return jax.jit(function, donate_argnames=donated, compiler_options=_compiler_options())
-
-
-@functools.cache
-def _compiler_options() -> dict[str, Any]:
-    # At a pack's sizes, XLA's own CPU kernels beat the YNNPACK fusions that it prefers.
-    options = {"xla_cpu_experimental_ynn_fusion_type": ""}
-    try:
-        jax.jit(lambda: 0, compiler_options=options)()
-    except jax.errors.JaxRuntimeError:  # the option is experimental, and may go
-        return {}
-    return options
 
 
 def score_pack(

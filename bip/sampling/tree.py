@@ -11,12 +11,12 @@ from jaxtyping import Array, Float, Int
 
 from bip.models.errors import ModelError
 from bip.models.lm.cache import Layout, empty_cache
+from bip.models.lm.compiling import decode_jit, prefill_jit
 from bip.models.lm.decoder import Decoder
 from bip.models.lm.layers import Activations
 from bip.packing import BLOCK_SIZE, bucket
 from bip.sampling.draws import Draw, draw_tokens, padded_vocab, store_log_probs
 from bip.sampling.prefixes import Prefix, Query, Space
-from bip.scoring import tuned_jit
 
 T = TypeVar("T")
 Task = Generator[list[Query], None, T]
@@ -76,7 +76,7 @@ class Tree:
             hidden = self._run(chunk, width, one_block=one_prompt)
             dropped = [len(self._table)] * (width - len(chunk))
             rows = np.array([*(prefix.row for prefix in chunk), *dropped], np.int32)
-            self._table = tuned_jit(_store)(self._decoder, hidden, rows, self._table)
+            self._table = decode_jit(_store)(self._decoder, hidden, rows, self._table)
             self._draw([query for prefix in chunk for query in waiting[prefix]])
             self.passes, self.tokens = self.passes + 1, self.tokens + len(chunk)
 
@@ -102,7 +102,8 @@ class Tree:
                 np.array([self._is_long]),
             ]
         )
-        hidden, self._cache = self._decoder(tokens, self._cache, Layout(*arrays), tuned_jit)
+        jit = prefill_jit if width == BLOCK_SIZE else decode_jit
+        hidden, self._cache = self._decoder(tokens, self._cache, Layout(*arrays), jit)
         return hidden
 
     def _draw(self, queries: Sequence[Query]) -> None:
@@ -126,7 +127,8 @@ class Tree:
 def _store(
     decoder: Decoder, hidden: Activations, rows: Int[Array, " token"], cache: Float[Array, "row v"]
 ) -> Float[Array, "row v"]:
-    return store_log_probs(cache, rows, decoder.logits(hidden))
+    # Without the barrier, XLA folds the transpose into the product, which is then far slower.
+    return store_log_probs(cache, rows, jax.lax.optimization_barrier(decoder.logits(hidden)))
 
 
 def _path(prefix: Prefix) -> np.ndarray:
