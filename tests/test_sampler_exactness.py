@@ -120,10 +120,10 @@ def test_one_particle_from_each_run_follows_the_target(world, ramp):
 @pytest.mark.parametrize("ramp", [0, 3])
 def test_the_normaliser_is_unbiased_with_few_particles(world, ramp):
     model, log_probs = world
-    runs = draw(model, SMC(3.0, 4, ramp), 2500)
-    ratios = np.exp([run.log_normaliser - logsumexp(3 * log_probs) for run in runs])
+    runs = draw(model, SMC(2.0, 4, ramp), 2500)
+    ratios = np.exp([run.log_normaliser - logsumexp(2 * log_probs) for run in runs])
     error = ratios.std() / np.sqrt(len(ratios))
-    assert error < 0.03
+    assert error < 0.015
     assert abs(ratios.mean() - 1) < 3.9 * error
 
 
