@@ -83,14 +83,11 @@ def score_sequences(
     decoder: Decoder, sequences: Sequence[Sequenced], progress: Progress | None = None
 ) -> list[Float[np.ndarray, " token"]]:
     """The log-probability of each sequence's tokens from its `start` on."""
-    rope = decoder.config.rope
     # LongRoPE rotates a prefix differently in a long sequence, so the regimes share nothing.
     regimes: dict[bool, list[int]] = {}
     for index, (tokens, start) in enumerate(sequences):
         if start < len(tokens):
-            regimes.setdefault(rope is not None and len(tokens) > rope.short_limit, []).append(
-                index
-            )
+            regimes.setdefault(decoder.config.is_long(len(tokens)), []).append(index)
     # On a CPU, a second stream keeps the cores busy while the first is between products.
     streams = 2 if jax.default_backend() == "cpu" else 1
     parts = [

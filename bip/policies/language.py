@@ -1,6 +1,5 @@
 """A language model as the agent's policy."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import equinox as eqx
 import numpy as np
 from jaxtyping import Float
 
-from bip.models.errors import ModelError
+from bip.models.errors import ModelError, require_positive
 from bip.plans import Plan
 from bip.policies.defaults import PROMPTS, TEMPERATURE
 from bip.policies.prompt import Prompt, terms
@@ -41,8 +40,7 @@ class Policy(eqx.Module):
     def __check_init__(self) -> None:
         if not self.prompts:
             raise ModelError("a policy needs at least one prompt")
-        if not 0 < self.temperature < math.inf:
-            raise ModelError(f"the temperature must be above zero, not {self.temperature}")
+        require_positive(the_temperature=self.temperature)
 
 
 def plan_decision(policy: Policy, decision: Decision) -> Plan[Float[np.ndarray, "mind option"]]:

@@ -60,7 +60,7 @@ class Batch:
             )
         full_pass = max(MOST_TOKENS // needs.tokens, 1)
         self._width = min(len(jobs), full_pass, int(gigabytes / chain_gigabytes))
-        is_long = config.rope is not None and longest + max_new_tokens > config.rope.short_limit
+        is_long = config.is_long(longest + max_new_tokens)
         self.tree = Tree(model.decoder, self._width * slots, self._width * rows, is_long)
 
     def run(self, report: Callable[[float], None]) -> Iterator[tuple[int, Sample]]:

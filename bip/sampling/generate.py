@@ -61,10 +61,10 @@ def sample_many(
     require_positive(samples=samples, max_new_tokens=max_new_tokens)
     model = as_model(model)
     encoded = encode_prompts(model, prompts, raw, max_new_tokens)
-    rope, ends = model.decoder.config.rope, end_tokens or model.tokenizer.end_tokens
+    ends = end_tokens or model.tokenizer.end_tokens
     regimes: dict[bool, list[int]] = {}
     for index, tokens in enumerate(encoded):
-        is_long = rope is not None and len(tokens) + max_new_tokens > rope.short_limit
+        is_long = model.decoder.config.is_long(len(tokens) + max_new_tokens)
         regimes.setdefault(is_long, []).append(index)
     done = 0
 

@@ -34,6 +34,10 @@ class DecoderConfig:
     output_bias: bool = False
     mlp_bias: bool = False
 
+    def is_long(self, tokens: int) -> bool:
+        """Whether a sequence of this length takes LongRoPE's long factors."""
+        return self.rope is not None and tokens > self.rope.short_limit
+
     @staticmethod
     def from_json(raw: Mapping[str, Any]) -> "DecoderConfig":
         family = raw.get("model_type")
