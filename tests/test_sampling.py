@@ -8,8 +8,10 @@ from scipy.stats import chisquare
 import bip
 from bip.packing import Sequenced
 from bip.sampling import SMC, Anneal, Drawn, Greedy, Optimum, Power, Temperature, sample_many
+from bip.sampling.batch import Batch, Job
 from bip.sampling.draws import draw_tokens
 from bip.sampling.generate import encode_prompts
+from bip.sampling.guesses import Guesser
 from bip.scoring import score_sequences
 
 SAMPLERS = [Greedy(), Temperature(0.7), Power(2.0, 3, 4), Anneal(blocks=3, steps=4), SMC(2.0, 4, 3)]
@@ -29,6 +31,20 @@ def test_company_changes_nothing_and_log_probs_are_the_scorers(tiny, sampler):
         sequences = [Sequenced([*prompt, *s.tokens], len(prompt)) for s in together[index]]
         expected = [scores.sum() for scores in score_sequences(tiny.decoder, sequences)]
         assert [s.log_prob for s in together[index]] == pytest.approx(expected, abs=1e-3)
+
+
+def test_guessing_saves_passes_and_changes_nothing(smol, monkeypatch):
+    (prompt,) = encode_prompts(smol, ["red green blue " * 5 + "red"], True, 24)
+
+    def run():
+        batch = Batch(smol, [Job(prompt, 0)], Temperature(0.5), 24, 0, ())
+        ((_, sample),) = batch.run(lambda _: None)
+        return sample.tokens, batch.tree.passes
+
+    guessed, few = run()
+    monkeypatch.setattr(Guesser, "ahead", lambda *_: iter(()))
+    assert run() == (guessed, 24)
+    assert few < 12
 
 
 def test_seeds_and_samples_differ(tiny):

@@ -12,8 +12,9 @@ from bip.models.errors import ModelError, require_positive
 from bip.models.lm.language_model import LanguageModel
 from bip.sampling.chain import Chain, Continuation, Sampler
 from bip.sampling.draws import padded_vocab
+from bip.sampling.passes import MOST_TOKENS
 from bip.sampling.results import Sample
-from bip.sampling.tree import MOST_TOKENS, Task, Tree
+from bip.sampling.tree import Task, Tree
 
 DEFAULT_GIGABYTES = 4.0
 # A pass of few tokens is bound by reading the weights, so up to this many come cheap.

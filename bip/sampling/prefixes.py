@@ -21,7 +21,7 @@ class Space:
         # Holding on to abandoned prefixes lets a later proposal revisit them for nothing.
         self._recent: deque[Prefix] = deque()
 
-    def place(self, prefix: "Prefix", with_row: bool) -> None:
+    def place(self, prefix: "Prefix", with_row: bool, is_guess: bool = False) -> None:
         """Give a prefix a slot, and perhaps a row. Its parent must have been placed."""
         if prefix.path is None:
             self._make_room(self.slots)
@@ -29,7 +29,8 @@ class Space:
             prefix.path = np.append([] if above is None else above, self.slots.pop()).astype(
                 np.int32
             )
-            self._recent.append(prefix)
+            if not is_guess:
+                self._recent.append(prefix)
         if with_row:
             self._make_room(self.rows)
             if self.rows:
@@ -50,6 +51,7 @@ class Prefix:
 
     def __init__(self, space: Space, parent: "Prefix | None", token: int) -> None:
         self.parent, self.token = parent, token
+        self.root: Prefix | None = parent and (parent.root or parent)  # None for a root itself
         self.position: int = parent.position + 1 if parent else 0
         self.path: np.ndarray | None = None  # the slots of all its tokens, once it has been run
         self.row: int | None = None

@@ -118,12 +118,12 @@ def _store(
 
 
 def _read(
-    stored: Float[Array, "row kv_head slot feature"], layout: Layout
-) -> Float[Array, "row kv_head block key feature"]:
-    if layout.windows is None:
-        return stored[:, :, None]
+    stored: Float[Array, "row kv_head slot feature"], window: Int[Array, "row key"] | None
+) -> Float[Array, "row kv_head key feature"]:
+    if window is None:
+        return stored
     flat = stored.reshape(-1, stored.shape[-1])
-    return flat.at[_flat_slots(stored, layout.windows)].get(mode="promise_in_bounds")
+    return flat.at[_flat_slots(stored, window)].get(mode="promise_in_bounds")
 
 
 def _flat_slots(stored: Array, slots: Int[Array, "row ..."]) -> Int[Array, "row kv_head ..."]:
@@ -138,13 +138,25 @@ def _attend(
 ) -> Activations:
     rows, blocks, block_size, _ = layout.visible.shape
     _, kv_heads, _, size = cache.keys.shape
-    keys, values = _read(cache.keys, layout), _read(cache.values, layout)
     grouped = (queries * size**-0.5).reshape(kv_heads, -1, size, rows, blocks, block_size)
-    grouped = grouped.transpose(3, 0, 4, 2, 1, 5)
-    scores = jnp.einsum("rhbkf,rhbfgq->rhbkgq", keys, grouped, preferred_element_type=jnp.float32)
-    visible = layout.visible.swapaxes(2, 3)[:, None, :, :, None]
-    scores = jnp.where(visible, scores, jnp.finfo(jnp.float32).min)
-    shares = jnp.exp(scores - jax.lax.stop_gradient(scores.max(axis=3, keepdims=True)))
-    attended = jnp.einsum("rhbkf,rhbkgq->rhbfgq", values, shares.astype(values.dtype))
-    attended = (attended / shares.sum(axis=3, keepdims=True)).astype(queries.dtype)
-    return attended.transpose(1, 4, 3, 0, 2, 5).reshape(-1, queries.shape[-1])
+    windows = None if layout.windows is None else layout.windows.swapaxes(0, 1)
+    by_block = grouped.transpose(4, 3, 0, 2, 1, 5), layout.visible.swapaxes(0, 1), windows
+    attend = partial(_attend_block, cache)
+    # On a CPU, a block's keys stay in the processor's cache if blocks take turns.
+    in_turn = jax.default_backend() == "cpu" and blocks > 1
+    attended = jax.lax.map(attend, by_block) if in_turn else jax.vmap(attend)(by_block)
+    return attended.transpose(2, 3, 5, 1, 0, 4).reshape(-1, queries.shape[-1])
+
+
+def _attend_block(
+    cache: LayerCache, block: tuple[Array, Array, Array | None]
+) -> Float[Array, "row kv_head group query feature"]:
+    queries, visible, window = block
+    keys, values = _read(cache.keys, window), _read(cache.values, window)
+    # Keys on the left and values on the right: that way neither is transposed as it is read.
+    scores = jnp.einsum("rhkf,rhfgq->rhkgq", keys, queries, preferred_element_type=jnp.float32)
+    scores = jax.lax.optimization_barrier(scores).transpose(0, 1, 3, 4, 2)
+    scores = jnp.where(visible[:, None, None], scores, jnp.finfo(jnp.float32).min)
+    shares = jnp.exp(scores - jax.lax.stop_gradient(scores.max(axis=-1, keepdims=True)))
+    attended = jnp.einsum("rhgqk,rhkf->rhgqf", shares.astype(values.dtype), values)
+    return (attended / shares.sum(axis=-1, keepdims=True)).astype(queries.dtype)
