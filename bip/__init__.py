@@ -6,22 +6,36 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bip.evaluation.accuracy import Evaluation as Evaluation
     from bip.evaluation.evaluate import evaluate as evaluate
+    from bip.evaluation.foodtrucks import evaluate_foodtrucks as evaluate_foodtrucks
     from bip.evaluation.prompt_runs import run_prompts as run_prompts
+    from bip.fitting.fit import fit as fit
+    from bip.fitting.result import Fit as Fit
+    from bip.inference import EpisodePosterior as EpisodePosterior
     from bip.inference import Posterior as Posterior
     from bip.inference import enumerate_joint as enumerate_joint
     from bip.models.errors import ModelError as ModelError
     from bip.models.lm.language_model import load_model as load_model
+    from bip.models.worlds.gridworld import Gridworld as Gridworld
+    from bip.models.worlds.household import Household as Household
+    from bip.models.worlds.minds import Thinks as Thinks
+    from bip.models.worlds.pomdp import POMDP as POMDP
+    from bip.models.worlds.world import Episode as Episode
+    from bip.policies import Mixture as Mixture
+    from bip.policies import Planner as Planner
     from bip.policies import Policy as Policy
     from bip.policies import Prompt as Prompt
     from bip.reasoning.answer import Answer as Answer
     from bip.reasoning.methods import ask as ask
     from bip.reasoning.sampled import Reasoning as Reasoning
     from bip.sampling import sample as sample
+    from bip.scenarios.episodes import infer_batch as infer_batch
+    from bip.scenarios.episodes import rollout as rollout
     from bip.scenarios.files import hypothesis_rows as hypothesis_rows
     from bip.scenarios.files import load_scenarios as load_scenarios
     from bip.scenarios.infer import action_likelihood as action_likelihood
     from bip.scenarios.infer import infer as infer
     from bip.scenarios.infer import infer_many as infer_many
+    from bip.scenarios.parameters import Parameters as Parameters
     from bip.scenarios.schema import Scenario as Scenario
     from tom_tasks.datasets import Item as Item
     from tom_tasks.datasets import load_items as load_items
@@ -33,17 +47,27 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "bip.evaluation.accuracy": ["Evaluation"],
     "bip.evaluation.evaluate": ["evaluate"],
+    "bip.evaluation.foodtrucks": ["evaluate_foodtrucks"],
     "bip.evaluation.prompt_runs": ["run_prompts"],
-    "bip.inference": ["Posterior", "enumerate_joint"],
+    "bip.fitting.fit": ["fit"],
+    "bip.fitting.result": ["Fit"],
+    "bip.inference": ["EpisodePosterior", "Posterior", "enumerate_joint"],
     "bip.models.errors": ["ModelError"],
     "bip.models.lm.language_model": ["load_model"],
-    "bip.policies": ["Policy", "Prompt"],
+    "bip.models.worlds.gridworld": ["Gridworld"],
+    "bip.models.worlds.household": ["Household"],
+    "bip.models.worlds.minds": ["Thinks"],
+    "bip.models.worlds.pomdp": ["POMDP"],
+    "bip.models.worlds.world": ["Episode"],
+    "bip.policies": ["Mixture", "Planner", "Policy", "Prompt"],
     "bip.reasoning.answer": ["Answer"],
     "bip.reasoning.methods": ["ask"],
     "bip.reasoning.sampled": ["Reasoning"],
     "bip.sampling": ["sample"],
+    "bip.scenarios.episodes": ["infer_batch", "rollout"],
     "bip.scenarios.files": ["hypothesis_rows", "load_scenarios"],
     "bip.scenarios.infer": ["action_likelihood", "infer", "infer_many"],
+    "bip.scenarios.parameters": ["Parameters"],
     "bip.scenarios.schema": ["Scenario"],
     "tom_tasks.datasets": ["Item", "load_items"],
     "tom_tasks.errors": ["InputError"],

@@ -1,6 +1,7 @@
 """Work that waits for log-probs, so that many pieces of it are scored as one batch."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
@@ -9,7 +10,7 @@ import numpy as np
 from jaxtyping import Float
 
 from bip.models.errors import ModelError
-from bip.models.lm.language_model import LanguageModel
+from bip.models.lm.language_model import LanguageModel, ModelSource, as_model
 from bip.scoring import Pair, Progress, log_probs, tokenize_pairs
 
 T = TypeVar("T")
@@ -39,18 +40,35 @@ def together(plans: Sequence[Plan[T]]) -> Plan[list[T]]:
 
 
 def run_plans(
-    model: LanguageModel, plans: Sequence[tuple[str, Plan[T]]], progress: Progress | None = None
+    model: ModelSource,
+    plans: Sequence[tuple[str, Plan[T]]],
+    progress: Progress | None = None,
 ) -> Iterator[T]:
     """Each named plan's result, in order. A text that is too long is refused before any work."""
-    for name, plan in plans:
-        try:
-            tokenize_pairs(model, sorted(plan.pairs, key=_characters)[-1:])
-        except ModelError as error:
-            error.args = (f"{name}: {error}",)
-            raise
     pairs = [pair for _, plan in plans for pair in plan.pairs]
-    scores = _stream_scores(model, pairs, progress)
-    return (plan.finish(np.fromiter(scores, float, len(plan.pairs))) for _, plan in plans)
+    scores: Iterator[float] = iter(())
+    if pairs:
+        model = as_model(model)
+        for name, plan in plans:
+            with _naming(name):
+                tokenize_pairs(model, sorted(plan.pairs, key=_characters)[-1:])
+        scores = _stream_scores(model, pairs, progress)
+
+    def finish(name: str, plan: Plan[T]) -> T:
+        own = np.fromiter(scores, float, len(plan.pairs))
+        with _naming(name) if len(plans) > 1 else nullcontext():
+            return plan.finish(own)
+
+    return (finish(name, plan) for name, plan in plans)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        error.args = (f"{name}: {error}",)
+        raise
 
 
 def _stream_scores(

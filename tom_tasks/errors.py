@@ -12,6 +12,13 @@ class InputError(ValueError):
         if hint:
             self.add_note(f"hint: {hint}")
 
+    @classmethod
+    def at(cls, place: str | None, cause: Exception) -> "InputError":
+        """Another error's message and hint, with the place in the input that led to it."""
+        error = cls(str(cause), place=place)
+        error.__notes__ = list(getattr(cause, "__notes__", ()))
+        return error
+
 
 def suggest(given: str, known: Iterable[str]) -> str:
     """A hint for a name that is not among those known."""

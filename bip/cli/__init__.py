@@ -10,6 +10,7 @@ from bip import __version__
 from bip.cli.ask import ask
 from bip.cli.evaluate import evaluate
 from bip.cli.examples import examples
+from bip.cli.fit import fit
 from bip.cli.infer import infer
 from bip.cli.sample import sample
 from bip.cli.terminal import messages_on_stderr
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.command()(infer)
 app.command()(ask)
 app.command("eval")(evaluate)
+app.command()(fit)
 app.command()(sample)
 app.command()(examples)
 

@@ -15,6 +15,8 @@ def ask(
     question: Annotated[str, typer.Option(metavar="TEXT", help="About someone in the story.")],
     choices: Annotated[list[str], typer.Option("--choice", metavar="TEXT", help="Two or more.")],
     method: options.Method = "auto",
+    policy_name: options.PolicyName = None,
+    parameters: options.Parameters = None,
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
     max_new_tokens: options.MaxNewTokens = 512,
@@ -35,7 +37,8 @@ def ask(
 
     Record({"story": story, "question": question, "choices": choices}).validate(Problem)
     require_method(method)
-    policy = options.make_policy(prompts, temperature)
+    policy = options.make_policy(policy_name, prompts)
+    fitted = options.make_parameters(parameters, temperature=temperature)
     reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
     loaded = options.open_model(model, adapter)
     with progress_bar() as progress:
@@ -46,6 +49,7 @@ def ask(
             method=method,
             model=loaded,
             policy=policy,
+            parameters=fitted,
             reasoning=reasoning,
             seed=seed,
             progress=progress,

@@ -1,5 +1,6 @@
 """`bip eval`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,15 @@ import bip
 from bip.cli import options
 from bip.cli.terminal import progress_bar, show
 from bip.models.lm import DEFAULT_MODEL
+from tom_tasks.errors import InputError
 
 
 def evaluate(
     source: Annotated[
-        str, typer.Argument(metavar="DATASET_OR_FILE", help="bigtom, or a file of items.")
+        str,
+        typer.Argument(
+            metavar="DATASET_OR_FILE", help="bigtom, mmtom, foodtrucks, or a file of items."
+        ),
     ],
     data: Annotated[
         Path | None, typer.Option(help="A local copy of the data set. Skips the checksum.")
@@ -25,6 +30,9 @@ def evaluate(
     out: Annotated[
         Path | None, typer.Option(metavar="RUN.jsonl", help="Write every answer here.")
     ] = None,
+    plot: options.Plot = None,
+    policy_name: options.PolicyName = None,
+    parameters: options.Parameters = None,
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
     max_new_tokens: options.MaxNewTokens = 512,
@@ -39,13 +47,23 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Accuracy, with its interval, on a benchmark or a file of items."""
+    if source.lower() == "foodtrucks":
+        given = {"--only": only, "--limit": limit, "--out": out, "--policy": policy_name}
+        given |= {"--parameters": parameters, "--prompt": prompts, "--temperature": temperature}
+        given |= {"--split": split != "all", "--method": method not in ("auto", "inverse")}
+        if unused := [flag for flag, value in given.items() if value]:
+            raise InputError(f"{unused[0]} does not apply to foodtrucks", "leave it out")
+        return _foodtrucks(data, plot, seed, as_json)
+    if plot:
+        raise InputError("--plot draws the ratings of foodtrucks", "leave it out")
     items = bip.load_items(source, data=data, split=split, only=only, limit=limit)
     options.check_output(out, (".jsonl",), Path(source), data)
 
     from bip.reasoning.methods import require_method
 
     require_method(method)
-    policy = options.make_policy(prompts, temperature)
+    policy = options.make_policy(policy_name, prompts)
+    fitted = options.make_parameters(parameters, temperature=temperature)
     reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
     loaded = options.open_model(model, adapter)
     with progress_bar() as progress:
@@ -54,9 +72,21 @@ def evaluate(
             method=method,
             model=loaded,
             policy=policy,
+            parameters=fitted,
             reasoning=reasoning,
             out=out,
             seed=seed,
             progress=progress,
         )
     show(evaluation, as_json)
+
+
+def _foodtrucks(data: Path | None, plot: Path | None, seed: int, as_json: bool) -> None:
+    from bip.evaluation.foodtrucks import evaluate_foodtrucks, foodtrucks_dict
+
+    options.check_output(plot, options.FIGURES)
+    options.keep_compiled_code()
+    result = evaluate_foodtrucks(data, seed=seed)
+    if plot:
+        result.plot(plot)
+    typer.echo(json.dumps(foodtrucks_dict(result)) if as_json else str(result))

@@ -15,9 +15,7 @@ from tom_tasks.errors import InputError
 
 def infer(
     scenario: Annotated[Path, typer.Argument(help="YAML or JSON; CSV or JSON Lines for a batch.")],
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the posterior: .png, .svg or .pdf.")
-    ] = None,
+    plot: options.Plot = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -27,6 +25,15 @@ def infer(
     propose: Annotated[
         int, typer.Option(metavar="N", help="Goals, or beliefs, to propose where none are listed.")
     ] = 3,
+    policy_name: options.PolicyName = None,
+    parameters: options.Parameters = None,
+    rationality: Annotated[
+        float | None, typer.Option(help="Of the planner: 0 acts at random, inf never errs.")
+    ] = None,
+    lapse: Annotated[float | None, typer.Option(help="The chance of a random action.")] = None,
+    switch: Annotated[
+        float | None, typer.Option(help="The chance, at each step, of drawing a goal again.")
+    ] = None,
     prompts: options.Prompts = None,
     temperature: options.Temperature = None,
     model: options.Model = DEFAULT_MODEL,
@@ -43,11 +50,22 @@ def infer(
     if plot and len(scenarios) > 1:
         hint = "use --out for a batch"
         raise InputError("--plot draws one scenario, not several", hint, place=str(scenario))
-    policy = options.make_policy(prompts, temperature)
-    loaded = options.open_model(model, adapter)
+    options.keep_compiled_code()
+    flags = {
+        "rationality": rationality,
+        "temperature": temperature,
+        "lapse": lapse,
+        "switch": switch,
+    }
     with progress_bar() as progress:
         posteriors = bip.infer_many(
-            scenarios, model=loaded, policy=policy, propose=propose, seed=seed, progress=progress
+            scenarios,
+            policy=options.make_policy(policy_name, prompts),
+            parameters=options.make_parameters(parameters, **flags),
+            model=options.model_when_needed(model, adapter),
+            propose=propose,
+            seed=seed,
+            progress=progress,
         )
     named = {scenario_name(scenarios[i], i): posterior for i, posterior in enumerate(posteriors)}
     rows = bip.hypothesis_rows(named)

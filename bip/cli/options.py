@@ -1,18 +1,21 @@
 """Options that several commands share, and what they turn into."""
 
+import functools
 import gc
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import bip
+from bip.models.errors import require_known
 from tom_tasks.errors import InputError
 
 if TYPE_CHECKING:
     from bip.models.lm.language_model import LanguageModel
-    from bip.policies import Policy
+    from bip.policies.worlds import AnyPolicy
 
 FIGURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
@@ -50,30 +53,66 @@ Prompts = Annotated[
 Temperature = Annotated[
     float | None, typer.Option(help="Divides the log-likelihood. By default, the fitted value.")
 ]
+PolicyName = Annotated[
+    str | None,
+    typer.Option(
+        "--policy", metavar="planner|language|mixed", help="In a world; by default, the planner."
+    ),
+]
+Parameters = Annotated[Path | None, typer.Option(metavar="FILE", help="From `bip fit`.")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
+]
 
 
-def make_policy(prompts: list[str] | None, temperature: float | None) -> "Policy":
-    from bip.policies import Policy
+def make_policy(name: str | None, prompts: list[str] | None) -> "AnyPolicy":
+    from bip.policies import Mixture, Planner, Policy
 
-    default = Policy()
-    return Policy(
-        prompts or default.prompts, default.temperature if temperature is None else temperature
-    )
+    language = Policy(prompts) if prompts else Policy()
+    named: dict[str, AnyPolicy] = {
+        "planner": Planner(),
+        "language": language,
+        "mixed": Mixture(language=language),
+    }
+    if name is None:
+        return Mixture(language=language, share=0.0)
+    return named[require_known(name, named, "policy")]
 
 
-def open_model(source: str, adapter: Path | None) -> "LanguageModel":
-    """Load the model, and keep compiled code between runs unless JAX is already told where."""
+def make_parameters(path: Path | None, **flags: float | None) -> "bip.Parameters":
+    """The flags outrank the file."""
+    from bip.scenarios.parameters import as_parameters
+    from tom_tasks.files import Record
+
+    given = {name: value for name, value in flags.items() if value is not None}
+    stored = as_parameters(path).model_dump()
+    for own in stored["agents"].values():
+        own.update(dict.fromkeys(own.keys() & given.keys()))
+    return Record(stored | given).validate(bip.Parameters)
+
+
+def keep_compiled_code() -> None:
+    """Between runs, unless JAX is already told where."""
     import jax
 
-    from bip.models.lm.language_model import load_model
     from tom_tasks.datasets.download import cache_folder
 
     if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
         jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "compiled"))
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+
+
+def open_model(source: str, adapter: Path | None) -> "LanguageModel":
+    from bip.models.lm.language_model import load_model
+
+    keep_compiled_code()
     # The libraries' objects live to the end; collecting among them would delay the exit.
     gc.freeze()
     return load_model(source, adapter=adapter)
+
+
+def model_when_needed(source: str, adapter: Path | None) -> Callable[[], "LanguageModel"]:
+    return functools.cache(lambda: open_model(source, adapter))
 
 
 def check_output(path: Path | None, suffixes: Collection[str], *inputs: Path | None) -> None:

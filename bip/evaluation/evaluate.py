@@ -7,9 +7,10 @@ from bip.evaluation.accuracy import Evaluation
 from bip.evaluation.run_file import recorded, run_header
 from bip.models.lm import DEFAULT_MODEL
 from bip.models.lm.language_model import ModelSource, as_model
-from bip.policies import Policy
+from bip.policies.worlds import AnyPolicy
 from bip.reasoning.methods import Solver
 from bip.reasoning.sampled import Reasoning
+from bip.scenarios.parameters import ParameterSource, as_parameters, behaviour
 from bip.scoring import Progress
 from tom_tasks.datasets import Item, load_items
 from tom_tasks.errors import InputError
@@ -20,7 +21,8 @@ def evaluate(
     *,
     method: str = "auto",
     model: ModelSource = DEFAULT_MODEL,
-    policy: Policy | None = None,
+    policy: AnyPolicy | None = None,
+    parameters: ParameterSource = None,
     reasoning: Reasoning | None = None,
     out: str | Path | None = None,
     seed: int = 0,
@@ -30,7 +32,9 @@ def evaluate(
     items = load_items(items) if isinstance(items, str | Path) else list(items)
     if not items:
         raise InputError("there are no items to evaluate")
-    solver = Solver(method, policy or Policy(), reasoning or Reasoning(), seed)
+    solver = Solver(
+        method, behaviour(policy, as_parameters(parameters)), reasoning or Reasoning(), seed
+    )
     named = [(f"item {item.id or i + 1}", item.problem) for i, item in enumerate(items)]
     model = as_model(model)
     answers = solver.solve(model, named, progress)

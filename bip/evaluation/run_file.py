@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +15,7 @@ from bip.reasoning.methods import Solver
 from tom_tasks.datasets import Item
 
 FORMAT_VERSION = 1
+_AGENT_SETTINGS = {"lapse", "switch", "goal_weights", "belief_weights"}
 
 
 def provenance(model: LanguageModel) -> dict[str, Any]:
@@ -28,16 +30,20 @@ def provenance(model: LanguageModel) -> dict[str, Any]:
 
 def run_header(items: Sequence[Item], model: LanguageModel, solver: Solver) -> dict[str, Any]:
     listed = json.dumps([item.model_dump() for item in items], sort_keys=True)
+    language, choice = solver.acting.policy.language, solver.acting.choice
     return {
         "format": "bip-run",
         "version": FORMAT_VERSION,
         **provenance(model),
         "method": solver.method,
         "settings": {
-            "prompts": [
-                {"template": p.template, "weight": p.weight} for p in solver.policy.prompts
-            ],
-            "temperature": solver.policy.temperature,
+            "prompts": [{"template": p.template, "weight": p.weight} for p in language.prompts],
+            "temperature": language.temperature,
+            "rationality": str(choice.rationality)
+            if choice.rationality == math.inf
+            else choice.rationality,
+            "language_share": choice.language_share,
+            "parameters": solver.acting.parameters.model_dump(include=_AGENT_SETTINGS),
             "reasoning": asdict(solver.reasoning),
         },
         "seed": solver.seed,

@@ -2,5 +2,6 @@
 
 from bip.inference.enumeration import enumerate_joint
 from bip.inference.posterior import Posterior
+from bip.inference.tracking import EpisodePosterior
 
-__all__ = ["Posterior", "enumerate_joint"]
+__all__ = ["EpisodePosterior", "Posterior", "enumerate_joint"]

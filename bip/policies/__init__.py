@@ -2,5 +2,6 @@
 
 from bip.policies.language import Policy
 from bip.policies.prompt import Prompt
+from bip.policies.worlds import Mixture, Planner
 
-__all__ = ["Policy", "Prompt"]
+__all__ = ["Mixture", "Planner", "Policy", "Prompt"]

@@ -36,3 +36,5 @@ PROMPTS = (
     Prompt("{context} {action} Clearly, {mind}", weight=1.0),
 )
 TEMPERATURE = 1.44
+# A world has hundreds of minds and actions at each step, so it gets one short prompt instead.
+WORLD_PROMPT = Prompt("{context} {goal} {belief} So {action}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bip.inference import Posterior
+from bip.inference import EpisodePosterior, Posterior
 from bip.plots.tables import Table, as_html, as_text, probability_table
 from tom_tasks.language.perspective import Sentence
 
@@ -17,8 +17,9 @@ class Answer:
     method: str
     agent: str | None = None
     reading: Sequence[Sentence] = ()
-    posterior: Posterior | None = None
+    posterior: Posterior | EpisodePosterior | None = None
     reasoning: Sequence[str] = ()
+    scenario: dict[str, Any] | None = None  # a world that was read, as `bip.infer` takes it
 
     @property
     def answer(self) -> str | None:
@@ -35,6 +36,7 @@ class Answer:
             "agent": self.agent,
             "reading": [{"text": s.text, "role": s.role} for s in self.reading],
             "reasoning": list(self.reasoning),
+            "scenario": self.scenario,
         }
 
     def __repr__(self) -> str:

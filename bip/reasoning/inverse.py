@@ -8,7 +8,7 @@ from bip.plans import Plan
 from bip.policies import Policy
 from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
-from bip.scenarios.infer import plan_posterior
+from bip.scenarios.prose import plan_posterior
 from bip.scenarios.schema import Scenario
 from tom_tasks.datasets import Problem
 from tom_tasks.language.contested import mark_contested

@@ -8,16 +8,20 @@ from typing import Any
 from bip.models.lm import DEFAULT_MODEL
 from bip.models.lm.language_model import LanguageModel, ModelSource, as_model
 from bip.plans import Plan, run_plans
-from bip.policies import Policy
+from bip.policies.worlds import AnyPolicy
 from bip.reasoning import sampled
 from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
+from bip.reasoning.household import chooser, plan_household
 from bip.reasoning.inverse import plan_inverse
 from bip.reasoning.sampled import Reasoning
+from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour
 from bip.scoring import Progress
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
+from tom_tasks.household.judgements import Choose
+from tom_tasks.household.reading import read_household
 from tom_tasks.language.questions import read_question
 from tom_tasks.language.sentences import content_words
 
@@ -32,7 +36,8 @@ def ask(
     rules: Mapping[str, Any] | Sequence[str] | None = None,
     method: str = "auto",
     model: ModelSource = DEFAULT_MODEL,
-    policy: Policy | None = None,
+    policy: AnyPolicy | None = None,
+    parameters: ParameterSource = None,
     reasoning: Reasoning | None = None,
     seed: int = 0,
     progress: Progress | None = None,
@@ -40,7 +45,9 @@ def ask(
     """Answer a question about what someone in a story believes, wants or will do."""
     given = {"story": story, "question": question, "choices": choices, "rules": rules}
     problem = Record(given).validate(Problem)
-    solver = Solver(method, policy or Policy(), reasoning or Reasoning(), seed)
+    solver = Solver(
+        method, behaviour(policy, as_parameters(parameters)), reasoning or Reasoning(), seed
+    )
     return next(solver.solve(as_model(model), [("the story", problem)], progress))
 
 
@@ -54,7 +61,7 @@ class Solver:
     """A method with its settings."""
 
     method: str
-    policy: Policy
+    acting: Behaviour
     reasoning: Reasoning
     seed: int
 
@@ -74,15 +81,17 @@ class Solver:
                 model, problems, self.method, self.reasoning, self.seed, progress
             )
         else:
-            plans = [self._plan(problem) for problem in problems]
+            choose = chooser(model)
+            plans = [self._plan(problem, model, choose) for problem in problems]
         names = [name for name, _ in named]
         return run_plans(model, list(zip(names, plans, strict=True)), progress)
 
-    def _plan(self, problem: Problem) -> Plan[Answer]:
-        method = self.method
-        if method == "auto":
-            method = "direct" if _can_be_looked_up(problem) else "inverse"
-        return plan_inverse(problem, self.policy) if method == "inverse" else plan_direct(problem)
+    def _plan(self, problem: Problem, model: LanguageModel, choose: Choose) -> Plan[Answer]:
+        if self.method != "direct" and (reading := read_household(problem, choose)):
+            return plan_household(problem, reading, self.acting, model)
+        if self.method == "direct" or (self.method == "auto" and _can_be_looked_up(problem)):
+            return plan_direct(problem)
+        return plan_inverse(problem, self.acting.policy.language)
 
 
 def _can_be_looked_up(problem: Problem) -> bool:

@@ -2,58 +2,87 @@
 
 import csv
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bip.models.worlds.world import Episode
 from bip.scenarios.schema import Scenario
-from tom_tasks.errors import InputError, quoted
+from tom_tasks.errors import InputError
 from tom_tasks.files import Record, read_records
+from tom_tasks.files.record import require_new_id
 
 if TYPE_CHECKING:
-    from bip.inference import Posterior
+    from bip.inference import EpisodePosterior, Posterior
 
-ScenarioSource = Scenario | Mapping[str, Any] | str | Path
-_LIST_KEYS = ("goals", "beliefs", "latents", "actions", "steps", "alternatives", "candidates")
+AnyScenario = Scenario | Episode
+ScenarioSource = AnyScenario | Mapping[str, Any] | str | Path
+KEYS = (*Scenario.model_fields, "world", "start", "given")
+LIST_KEYS = ("goals", "beliefs", "latents", "actions", "steps", "alternatives", "candidates")
 
 
-def load_scenarios(path: str | Path) -> list[Scenario]:
-    """Every scenario in a YAML, JSON, JSON Lines or CSV file."""
-    scenarios: dict[str, Scenario] = {}
-    for record in read_records(Path(path).expanduser(), Scenario.model_fields, _LIST_KEYS):
-        scenario = record.validate(Scenario)
-        name = scenario_name(scenario, len(scenarios))
-        if name in scenarios:
-            raise InputError(
-                f"the id {quoted(name)} is used twice", "rename one", place=record.place(("id",))
-            )
-        scenarios[name] = scenario
+def load_scenarios(path: str | Path) -> list[AnyScenario]:
+    """Every scenario in a YAML, JSON, JSON Lines or CSV file. One with a world is an `Episode`."""
+    records = read_records(Path(path).expanduser(), KEYS, LIST_KEYS)
+    scenarios: dict[str, AnyScenario] = {}
+    for record, scenario in zip(records, _validated(records), strict=True):
+        scenarios[require_new_id(scenario_name(scenario, len(scenarios)), scenarios, record)] = (
+            scenario
+        )
     return list(scenarios.values())
 
 
-def scenario_name(scenario: Scenario, index: int) -> str:
+def scenario_name(scenario: AnyScenario, index: int) -> str:
     return scenario.id or str(index + 1)
 
 
-def as_scenario(source: ScenarioSource) -> Scenario:
-    if isinstance(source, Scenario):
+def as_scenarios(sources: Iterable[ScenarioSource] | str | Path) -> list[AnyScenario]:
+    if isinstance(sources, str | Path):
+        return load_scenarios(sources)
+    listed = list(sources)
+    mapped = _validated(Record(source) for source in listed if isinstance(source, Mapping))
+    return [next(mapped) if isinstance(source, Mapping) else _only(source) for source in listed]
+
+
+def _only(source: AnyScenario | str | Path) -> AnyScenario:
+    if isinstance(source, AnyScenario):
         return source
-    if isinstance(source, Mapping):
-        return Record(source).validate(Scenario)
     first, *others = load_scenarios(source)
     if others:
         raise InputError("the file holds several scenarios", "use infer_many", place=str(source))
     return first
 
 
-def hypothesis_rows(posteriors: Mapping[str, "Posterior"]) -> list[dict[str, str | float]]:
+def _validated(records: Iterable[Record]) -> Iterator[AnyScenario]:
+    reader = None
+    for record in records:
+        if record.get("world") is None:
+            yield _as_text_scenario(record)
+            continue
+        # Imported here, so that a fault in any other file is reported without waiting for JAX.
+        from bip.scenarios.world_files import EpisodeReader
+
+        reader = reader or EpisodeReader()
+        yield reader.read(record)
+
+
+def _as_text_scenario(record: Record) -> Scenario:
+    if any(record.get(key) is not None for key in ("rooms", "map", "rules")):
+        hint = 'add "world: household", "world: grid" or "world: pomdp"'
+        raise InputError("the scenario does not name its world", hint, place=record.place())
+    return record.validate(Scenario)
+
+
+def hypothesis_rows(
+    posteriors: Mapping[str, "Posterior | EpisodePosterior"],
+) -> list[dict[str, str | float]]:
     """A row for each scenario and joint hypothesis, ready for a data frame."""
     latents = list(dict.fromkeys(name for p in posteriors.values() for name in p.latents))
-    any_proposed = any(posterior.proposed for posterior in posteriors.values())
+    proposed = {name: getattr(posterior, "proposed", ()) for name, posterior in posteriors.items()}
     rows: list[dict[str, str | float]] = []
     for name, posterior in posteriors.items():
         priors, log_evidence = posterior.joint(after=0), posterior.log_evidence
-        marks = {"proposed": " ".join(posterior.proposed)} if any_proposed else {}
+        marks = {"proposed": " ".join(proposed[name])} if any(proposed.values()) else {}
         rows += [
             {"scenario": name, **dict.fromkeys(latents, "")}
             | dict(zip(posterior.latents, values, strict=True))

@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from tom_tasks.errors import quoted
-from tom_tasks.files.record import Schema, Text, refusal, require_distinct
+from tom_tasks.files.record import Schema, Text, as_number, refusal, require_distinct
 
 MAX_HYPOTHESES = 4096
 MAX_LATENTS = 12
@@ -23,21 +23,21 @@ _RESERVED = re.compile(
 
 
 def _weight(typed: Any, text: str) -> float:
-    spelled = str(typed).strip()
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", spelled):
-        raise refusal(f"the weight {spelled} is ambiguous", "write it without a comma", at=(text,))
-    number = spelled.removesuffix("%").strip().replace(",", ".")
     try:
-        weight = float(Fraction(number) if "/" in number else number)
-    except (ValueError, ZeroDivisionError, OverflowError):
+        weight = as_number(typed)
+    except PydanticCustomError as error:
+        if "ambiguous" in error.message():
+            raise refusal(
+                f"the weight {typed} is ambiguous", "write it without a comma", (text,)
+            ) from None
         weight = math.nan
-    if not 0 <= weight < math.inf:
+    if not weight >= 0:
         raise refusal(
-            f"the weight of {quoted(text)} is {quoted(spelled)}, not a number of 0 or more",
+            f"the weight of {quoted(text)} is {quoted(str(typed).strip())}, not a number of 0 or more",
             "if the colon is part of the text, put quotes around the text",
             at=(text,),
         )
-    return weight / 100 if spelled.endswith("%") else weight
+    return weight
 
 
 def _as_weights(values: Any) -> Any:
@@ -113,6 +113,7 @@ class Scenario(Schema):
     """A situation, what the agent might want and believe, and what it did."""
 
     id: Text | None = None
+    agent: Text | None = None
     context: Text | None = None
     goals: Weights = Field(default_factory=dict)
     beliefs: Weights = Field(default_factory=dict)

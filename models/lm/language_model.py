@@ -1,5 +1,7 @@
 """A decoder with its tokenizer, loaded from a hub id or a folder."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,7 +28,7 @@ class LanguageModel:
     tokenizer: Tokenizer = field(repr=False)
 
 
-ModelSource = LanguageModel | str | Path
+ModelSource = LanguageModel | str | Path | Callable[[], LanguageModel]
 
 
 def load_model(
@@ -55,4 +57,11 @@ def load_model(
 
 
 def as_model(source: ModelSource) -> LanguageModel:
-    return source if isinstance(source, LanguageModel) else load_model(source)
+    if isinstance(source, LanguageModel):
+        return source
+    return source() if callable(source) else load_model(source)
+
+
+def when_needed(source: ModelSource) -> Callable[[], LanguageModel]:
+    """Loads at the first call, so that work without a language model downloads none."""
+    return functools.cache(lambda: as_model(source))

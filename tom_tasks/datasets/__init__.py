@@ -5,11 +5,12 @@ from pathlib import Path
 
 from tom_tasks.datasets.bigtom import load_bigtom
 from tom_tasks.datasets.item import Item, Problem, read_items
+from tom_tasks.datasets.mmtom import load_mmtom
 from tom_tasks.errors import InputError, quoted, suggest
 
 __all__ = ["Item", "Problem", "load_items"]
 
-_LOADERS = {"bigtom": load_bigtom}
+_LOADERS = {"bigtom": load_bigtom, "mmtom": load_mmtom}
 _SPLITS = ("dev", "test", "all")
 
 

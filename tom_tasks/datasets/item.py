@@ -12,9 +12,9 @@ from pydantic import (
     field_validator,
 )
 
-from tom_tasks.errors import InputError, quoted
+from tom_tasks.errors import quoted
 from tom_tasks.files import read_records
-from tom_tasks.files.record import Schema, Text, refusal, require_distinct
+from tom_tasks.files.record import Schema, Text, refusal, require_distinct, require_new_id
 from tom_tasks.language.sentences import tidy
 
 MAX_CHOICES = 64
@@ -87,10 +87,6 @@ def read_items(path: Path) -> list[Item]:
     ids: set[str] = set()
     for record in read_records(path, Item.model_fields, ("choices", "rules")):
         item = record.validate(Item)
-        if item.id in ids:
-            raise InputError(
-                f"the id {quoted(item.id)} is used twice", "rename one", place=record.place(("id",))
-            )
-        ids.update([item.id] if item.id else [])
+        ids.update([require_new_id(item.id, ids, record)] if item.id else [])
         items.append(item.model_copy(update={"id": item.id or str(len(items) + 1)}))
     return items

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tom_tasks.errors import InputError, quoted
+from tom_tasks.errors import InputError
 from tom_tasks.files import Record, read_records, read_text
-from tom_tasks.files.record import Schema, Text, Verbatim
+from tom_tasks.files.record import Schema, Text, Verbatim, require_new_id
 
 
 class PromptEntry(Schema):
@@ -25,12 +25,7 @@ def read_prompts(path: Path) -> dict[str, PromptEntry]:
     for record in records:
         data = {"prompt": record.data} if isinstance(record.data, str) else record.data
         entry = replace(record, data=data).validate(PromptEntry)
-        name = entry.id or str(len(entries) + 1)
-        if name in entries:
-            raise InputError(
-                f"the id {quoted(name)} is used twice", "rename one", place=record.place()
-            )
-        entries[name] = entry
+        entries[require_new_id(entry.id or str(len(entries) + 1), entries, record)] = entry
     if not entries:
         raise InputError("the file holds no entries", place=str(path))
     return entries

@@ -1,10 +1,20 @@
 """One entry of a file, and its validation with errors that point into the file."""
 
-from collections.abc import Iterable, Mapping
+import math
+import re
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from tom_tasks.errors import InputError, quoted, suggest
@@ -30,6 +40,24 @@ def _filled(text: str) -> str:
 
 Verbatim = Annotated[str, AfterValidator(_filled)]
 Text = Annotated[Verbatim, AfterValidator(str.strip)]
+
+
+def as_number(typed: Any) -> float:
+    """A finite number, as people type one: also with a decimal comma, as a fraction or with %."""
+    spelled = str(typed).strip().replace("\u2212", "-")
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", spelled):
+        raise refusal(f"the number {spelled} is ambiguous", "write it without a comma")
+    digits = spelled.removesuffix("%").strip().replace(",", ".")
+    try:
+        number = float(Fraction(digits) if "/" in digits else digits)
+    except (ValueError, ZeroDivisionError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise refusal(f"{quoted(spelled)} is not a number")
+    return number / 100 if spelled.endswith("%") else number
+
+
+Number = Annotated[float, BeforeValidator(as_number)]
 
 
 def require_distinct(texts: Iterable[str]) -> None:
@@ -75,6 +103,11 @@ class Record:
                 return f"{self.file}, line {self.lines[path[:depth]]}"
         return self.file
 
+    def get(self, key: str) -> Any:
+        """A value by its key in any letter case; None if it is absent or empty."""
+        entries = self.data.items() if isinstance(self.data, Mapping) else ()
+        return next((v for k, v in entries if str(k).strip().lower() == key and v != ""), None)
+
     def validate(self, schema: type[_S]) -> _S:
         try:
             return schema.model_validate(self.data)
@@ -82,6 +115,13 @@ class Record:
             error = errors.errors()[0]
             path = error["loc"] + error.get("ctx", {}).get("at", ())
             raise InputError(*_explain(error), place=self.place(path)) from None
+
+
+def require_new_id(name: str, used: Container[str], record: Record) -> str:
+    if name in used:
+        place = record.place(("id",))
+        raise InputError(f"the id {quoted(name)} is used twice", "rename one", place=place)
+    return name
 
 
 def _explain(error: ErrorDetails) -> tuple[str, str | None]:

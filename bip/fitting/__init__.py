@@ -1,0 +1,1 @@
+"""Fitting the parameters of agents to many episodes, or to ratings of them."""
