@@ -21,7 +21,7 @@ Mask = Float[np.ndarray, " view"]
 
 
 def mode_finder(setup: Setup, arrays: Arrays) -> Callable[[Mask], Values]:
-    """The sites' values at the mode, on the log and logit scales. It compiles once for all folds."""
+    """The mode on the log and logit scales, as the sites' values. Compiled once for all folds."""
     if not setup.free:
         return lambda _: {}
     prior = partial(parameter_prior, setup, arrays)

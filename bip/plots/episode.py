@@ -53,6 +53,9 @@ def _draw_course(axes: Axes, title: str, course: Sequence[Mapping[str, float]]) 
     shown = sorted(peaks, key=lambda name: -peaks[name])[:_MOST_LINES]
     names = [name for name in peaks if name in shown]
     lines = axes.plot([[step[n] for n in names] for step in course], "o-", ms=3, clip_on=False)
+    # Thinner and more broken as they pile up, so that lines of equal value all show.
+    for index, line in enumerate(lines):
+        line.set(linewidth=max(3.2 - 0.6 * index, 1.2), linestyle=("-", "--", ":")[index % 3])
     part = f" (top {len(names)} of {len(peaks)})" if len(names) < len(peaks) else ""
     axes.set_title(printable(title) + part, loc="left", parse_math=False)
     axes.set_ylim(0, 1)

@@ -19,16 +19,16 @@ from bip.scoring import log_probs
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import quoted
 from tom_tasks.household import claims
-from tom_tasks.household.judgements import Choose
+from tom_tasks.household.judgements import Score
 from tom_tasks.household.reading import UNREAD, Reading
 
 
-def chooser(model: LanguageModel) -> Choose:
+def scorer(model: LanguageModel) -> Score:
     @lru_cache(maxsize=4096)
-    def choose(context: str, options: tuple[str, ...]) -> int:
-        return int(log_probs(model, [(context, option) for option in options]).argmax())
+    def score(context: str, options: tuple[str, ...]) -> list[float]:
+        return log_probs(model, [(context, option) for option in options]).tolist()
 
-    return choose
+    return score
 
 
 def plan_household(

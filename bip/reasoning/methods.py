@@ -12,7 +12,7 @@ from bip.policies.worlds import AnyPolicy
 from bip.reasoning import sampled
 from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
-from bip.reasoning.household import chooser, plan_household
+from bip.reasoning.household import scorer, plan_household
 from bip.reasoning.inverse import plan_inverse
 from bip.reasoning.sampled import Reasoning
 from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour
@@ -20,7 +20,7 @@ from bip.scoring import Progress
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
-from tom_tasks.household.judgements import Choose
+from tom_tasks.household.judgements import Score
 from tom_tasks.household.reading import read_household
 from tom_tasks.language.questions import read_question
 from tom_tasks.language.sentences import content_words
@@ -81,13 +81,13 @@ class Solver:
                 model, problems, self.method, self.reasoning, self.seed, progress
             )
         else:
-            choose = chooser(model)
-            plans = [self._plan(problem, model, choose) for problem in problems]
+            score = scorer(model)
+            plans = [self._plan(problem, model, score) for problem in problems]
         names = [name for name, _ in named]
         return run_plans(model, list(zip(names, plans, strict=True)), progress)
 
-    def _plan(self, problem: Problem, model: LanguageModel, choose: Choose) -> Plan[Answer]:
-        if self.method != "direct" and (reading := read_household(problem, choose)):
+    def _plan(self, problem: Problem, model: LanguageModel, score: Score) -> Plan[Answer]:
+        if self.method != "direct" and (reading := read_household(problem, score)):
             return plan_household(problem, reading, self.acting, model)
         if self.method == "direct" or (self.method == "auto" and _can_be_looked_up(problem)):
             return plan_direct(problem)

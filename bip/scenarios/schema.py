@@ -33,7 +33,7 @@ def _weight(typed: Any, text: str) -> float:
         weight = math.nan
     if not weight >= 0:
         raise refusal(
-            f"the weight of {quoted(text)} is {quoted(str(typed).strip())}, not a number of 0 or more",
+            f"the weight of {quoted(text)} is {quoted(str(typed))}, not a number of 0 or more",
             "if the colon is part of the text, put quotes around the text",
             at=(text,),
         )

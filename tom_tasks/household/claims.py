@@ -78,11 +78,8 @@ def _choice(asked: str, choice: str, layout: Layout, room: str) -> Claim | None:
         spot = layout.name(places[0]) if places else layout.room_named(phrases[0].noun)
         return GoesTo(spot) if spot else None
     if re.search(rf"\bwhere\b.*{_THINKS}", asked):
-        return _statement(
-            f"{asked.rstrip('? ')} in the {choice.removeprefix('in ').removeprefix('on ').removeprefix('the ')}",
-            layout,
-            room,
-        )
+        place = re.sub(r"^(?:(?:in|inside|on|at) )?(?:the )?", "", choice)
+        return _statement(f"{asked.rstrip('? ')} in the {place}", layout, room)
     is_goal = re.search(rf"\b(what|which)\b.*({_WANTS}|\bgoal\b)", asked)
     return Wants(_thing(phrases[0], layout)) if is_goal else None
 

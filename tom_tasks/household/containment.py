@@ -1,5 +1,7 @@
 """What a sentence of description says is in, or on, what."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -137,6 +139,9 @@ def _groups(found: list[Chunk]) -> list[_Group]:
             between.append(chunk)
             continue
         goes_on = groups and between and set(between) <= {",", "and"}
+        is_fronted = groups and between == [","] and set(groups[-1].before) & (INSIDE | ON_TOP)
+        if goes_on and not is_fronted and chunk == Phrase(chunk.noun):  # "the sink and stove"
+            chunk = chunk._replace(determiner=groups[-1].phrases[0].determiner)
         if goes_on and (chunk.is_definite == groups[-1].phrases[0].is_definite):
             groups[-1].joints.append(between)
         else:
@@ -149,19 +154,16 @@ def _groups(found: list[Chunk]) -> list[_Group]:
     return groups
 
 
-def _without_unknown_verbs(found: list[Chunk]) -> list[Chunk]:
-    """A bare word straight after a phrase is a verb, such as "conceals"."""
-    return [
-        "has"
-        if isinstance(chunk, Phrase)
-        and isinstance(before, Phrase)
-        and chunk == Phrase(chunk.noun)
-        and isinstance(after, Phrase)
-        else "is"
-        if isinstance(chunk, Phrase) and isinstance(before, Phrase) and chunk == Phrase(chunk.noun)
-        else chunk
-        for before, chunk, after in zip(["", *found], found, [*found[1:], ""], strict=False)
-    ]
+def _without_unknown_verbs(found: list[Chunk]) -> Iterator[Chunk]:
+    """A bare word is a verb after a phrase ("conceals"), or a participle after "is" ("fitted")."""
+    for before, chunk, after in zip(["", *found], found, [*found[1:], ""], strict=False):
+        is_bare = isinstance(chunk, Phrase) and chunk == Phrase(chunk.noun)
+        if is_bare and isinstance(before, Phrase):
+            yield "has" if isinstance(after, Phrase) or after == "with" else "is"
+        elif is_bare and before in COPULAS and re.search(r"(ed|ing)$", str(getattr(chunk, "noun", ""))):
+            yield "has" if after == "with" else "is"
+        else:
+            yield chunk
 
 
 def _split(group: _Group, after: list[str]) -> list[_Group]:
@@ -176,7 +178,7 @@ def _split(group: _Group, after: list[str]) -> list[_Group]:
     }
     is_gapped = group.phrases[0].is_definite and not after
     is_passive = after[:1] and after[0].endswith(("ed", "ing")) and "with" in group.before
-    if not (ends_one and (has_verb or is_gapped) and group.joints) or is_passive:
+    if not (ends_one and (has_verb or is_gapped) and group.joints) or is_passive or "which" in group.before[-1:]:
         return [group]
     first_and = next((i for i, joint in enumerate(group.joints) if "and" in joint), 0)
     cut = min(first_and + 1, len(group.joints) - 1) if group.joints[0] != [",", "and"] else 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from tom_tasks.household import judgements
 from tom_tasks.household.containment import Relation
-from tom_tasks.household.judgements import Choose
+from tom_tasks.household.judgements import Score
 from tom_tasks.household.phrases import ORDINALS, Phrase, may_name, noun_key, singular, words_of
 
 _WHOLES = words_of("apartment house flat home building cottage bungalow cabin villa place")
@@ -25,9 +25,9 @@ class Place:
 
 
 class Layout:
-    def __init__(self, relations: Sequence[Relation], choose: Choose) -> None:
-        self._choose = choose
-        self._whole, self.rooms = _levels(relations, choose)
+    def __init__(self, relations: Sequence[Relation], score: Score) -> None:
+        self._score = score
+        self._whole, self.rooms = _levels(relations, score)
         self.places: list[Place] = []
         self._objects: dict[str, str] = {}
         self._room, self._numbered = next(iter(self.rooms), ""), ""
@@ -90,14 +90,14 @@ class Layout:
         nouns = [place.noun for place in self.places if named_room in (None, place.room)]
         if not nouns or any(may_name(bare, noun) for noun in nouns):
             return []
-        synonym = judgements.synonym(self._choose, bare, nouns)
-        return self.find(phrase._replace(noun=synonym), named_room or room)
+        synonym = judgements.synonym(self._score, bare, nouns)
+        return self.find(phrase._replace(noun=synonym), named_room or room) if synonym else []
 
     def is_container(self, place: Place) -> bool:
         if place.is_container is None:
             alike = (p.is_container for p in self.places if may_name(p.noun, place.noun))
             told = next((kind for kind in alike if kind is not None), None)
-            return judgements.is_container(self._choose, place.noun) if told is None else told
+            return judgements.is_container(self._score, place.noun) if told is None else told
         return place.is_container
 
     def name(self, place: Place) -> str:
@@ -158,7 +158,7 @@ class Layout:
         return self._objects.setdefault(noun_key(name), name)
 
 
-def _levels(relations: Sequence[Relation], choose: Choose) -> tuple[str | None, list[str]]:
+def _levels(relations: Sequence[Relation], score: Score) -> tuple[str | None, list[str]]:
     """The noun for the whole home, if there is one, and the rooms."""
     inside: dict[str, list[str]] = {}
     for holders, contents, _ in relations:
@@ -172,7 +172,7 @@ def _levels(relations: Sequence[Relation], choose: Choose) -> tuple[str | None, 
 
     first = next(iter(inside), None)
     is_whole = first and (
-        first.split()[-1] in _WHOLES or (depth(first) == 3 and not _is_room(first, choose))
+        first.split()[-1] in _WHOLES or (depth(first) == 3 and not judgements.is_room(score, first))
     )
     whole = first if is_whole else None
     rooms = Counter(singular(room) for room in inside.get(whole or "", ()))
@@ -183,11 +183,7 @@ def _levels(relations: Sequence[Relation], choose: Choose) -> tuple[str | None, 
     for noun in inside:
         is_root = noun != whole and not any(may_name(noun, thing) for thing in held)
         is_qualified = any(noun.startswith(f"{room} ") for room in rooms)
-        if is_root and not is_qualified and noun not in laid_on:
-            if depth(noun) > 1 or (not whole and _is_room(noun, choose)):
-                rooms[noun] += 1
+        may_be_room = is_root and not is_qualified and noun not in laid_on
+        if may_be_room and (depth(noun) > 1 or (not whole and judgements.is_room(score, noun))):
+            rooms[noun] += 1
     return whole, list(rooms) or [_ONE_ROOM]
-
-
-def _is_room(noun: str, choose: Choose) -> bool:
-    return noun.endswith("room") or judgements.is_room(choose, noun)

@@ -43,13 +43,17 @@ _ASIDES = re.compile(
     r",? *\b(?:from (?:the )?(?:left|right|top|bottom)(?: to (?:the )?(?:right|left|bottom|top))?"
     r"|on the (?:left|right)|however|meanwhile|in addition(?! to)|in (?:turn|succession|that order)"
     r"|one by one|following this|after that|at first|on the other hand)\b,?"
-    r"|\b(?:also|currently|mostly|still|just|all|now|even|first of all|single|one of|different)\b",
+    r"|\b(?:also|currently|mostly|still|just|all|now|even|first of all|single|different)\b",
 )
 _REWORDINGS = (
     (r"n't\b", " not"),
     (r"\b(there|it|that|he|she)'s\b", r"\1 is"),
     (r"'ll\b", " will"),
     (r"\b(?:as well as|along with|together with|alongside)\b", "and"),
+    (r"\bone of the\b", "the first"),
+    (r"^\w+ly,", ""),
+    (r"\bthe latter\b", "which"),
+    (r"\beach (?=contain|hold|ha[sv]|house|store)", ""),
     (r"\b(?:on top of)\b", "on"),
     (r"\binside of\b", "inside"),
     (r"\bin the direction of\b", "towards"),

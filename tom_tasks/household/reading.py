@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tom_tasks.datasets import Problem
 from tom_tasks.household.claims import Query, is_about_a_search, read_query
 from tom_tasks.household.containment import Relation, relations
-from tom_tasks.household.judgements import Choose
+from tom_tasks.household.judgements import Score
 from tom_tasks.household.layout import Layout
 from tom_tasks.household.trace import Trace
 from tom_tasks.language.perspective import Sentence
@@ -27,14 +27,14 @@ class Reading(NamedTuple):
     is_pending: bool  # whether the agent has yet to see the result of the last action
 
 
-def read_household(problem: Problem, choose: Choose) -> Reading | None:
+def read_household(problem: Problem, score: Score) -> Reading | None:
     """None for any other kind of story, which is found out without the language model."""
     if not is_about_a_search(problem.question, problem.choices):
         return None
-    return _read(problem, lambda *_: 0) and _read(problem, choose)
+    return _read(problem, lambda _, options: [0.0] * len(options)) and _read(problem, score)
 
 
-def _read(problem: Problem, choose: Choose) -> Reading | None:
+def _read(problem: Problem, score: Score) -> Reading | None:
     question, choices = tidy(problem.question), [tidy(choice) for choice in problem.choices]
     lines = (_HEADING.sub("", line) for line in tidy(problem.story).splitlines())
     sentences = [_HEADING.sub("", text) for text in split_sentences("\n".join(lines))]
@@ -55,11 +55,11 @@ def _read(problem: Problem, choose: Choose) -> Reading | None:
                     and re.match(r"\s*(It|Inside|On)\b", sentences[(index + 1) % len(sentences)])
                     else holders
                 )
-    layout = Layout([relation for found in described.values() for relation in found], choose)
+    layout = Layout([relation for found in described.values() for relation in found], score)
     understood = {
         i: "; ".join(filter(None, map(layout.add, found))) for i, found in described.items()
     }
-    trace = Trace(layout, choose)
+    trace = Trace(layout, score)
     for index, text in enumerate(sentences):
         if index not in described:
             understood[index] = trace.add(re.sub(rf"\b{re.escape(agent)}\b('s)?", "she", text))
@@ -80,7 +80,7 @@ def _read(problem: Problem, choose: Choose) -> Reading | None:
 
 
 def _agent(sentences: list[str], asked: str) -> str | None:
-    """The capitalised word that the question shares with the story, and that is never in lower case."""
+    """The first word of the question that the story has too, and only with a capital."""
     story = " ".join(sentences)
     names = Counter(re.findall(r"\b[^\W\d_]+\b", asked))
     common = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tom_tasks.household import judgements
-from tom_tasks.household.judgements import Choose
+from tom_tasks.household.judgements import Score
 from tom_tasks.household.layout import Layout, Place
 from tom_tasks.household.phrases import INSIDE, Phrase, chunks, forms_of, words_of
 
@@ -25,10 +25,19 @@ _VERBS = {
     | {"hid", "gave", "brought"},
 }
 _KIND_OF = {word: kind for kind, words in _VERBS.items() for word in words}
+_POSSESSIVES = words_of("his her their its each")
 _TOWARDS = words_of("to towards toward for at by near past")
-_ABOUT_TO = r"\b(?:about to|prepar\w+ to|on the (?:verge|point) of|ready to|going to|poised to|intend\w* to)\s+(?=open)"
+_ABOUT_TO = (
+    r"\b(?:(?:about|prepar\w+|ready|going|poised|intend\w*) to|on the (?:verge|point) of)"
+    r"\s+(?=open|look|check)"
+)
 _OPENS_AND = r"\bopen\w*,? (?:and )?(?:then |\w+ly )?(?=clos|shut)"
-_IDIOMS = r"\b(?:his|her|their) way\b|\b(?:on )?to the next(?: one)?\b|\b(?:an?|another) (?:quick )?(?:look|peek)\b|\bthe (?=same)|(?<=same )\w+ (?=with)|\bthis (?:\w+ )?(?=with)|\bthe door of\b"
+# Nouns that name nothing in the home.
+_IDIOMS = (
+    r"\b(?:his|her|their) way\b|\b(?:on )?to the next(?: one)?\b|\bthe (?:door|lid) of\b"
+    r"|\b(?:takes?|took|has|had) (?:an?|another) (?:quick )?(?=look|peek)"
+    r"|\bthe (?=same)|(?<=same )\w+ (?=with)|\b(?:this|the) (?:action|process|step)s?\b"
+)
 
 
 @dataclass
@@ -47,8 +56,8 @@ class _Deed(NamedTuple):
 
 
 class Trace:
-    def __init__(self, layout: Layout, choose: Choose) -> None:
-        self._layout, self._choose = layout, choose
+    def __init__(self, layout: Layout, score: Score) -> None:
+        self._layout, self._score = layout, score
         self.start: str | None = None
         self.visits: list[Visit] = []
         self.is_pending = False  # whether the last container is only about to be opened
@@ -116,7 +125,7 @@ class Trace:
         for visit in visits:
             kind = deed.kind
             if kind == "?" and visit.place and self._layout.is_container(visit.place):
-                kind = judgements.meaning(self._choose, deed.verb, visit.place.noun)
+                kind = judgements.meaning(self._score, deed.verb, visit.place.noun)
             if visit.place and re.match("open|clos|shut", deed.verb):
                 visit.place.is_container = True
             visit.opened |= kind in ("open", "close") or (kind == "repeat" and pattern.opened)
@@ -217,10 +226,10 @@ def _deeds(text: str, layout: Layout) -> list[_Deed]:
             or layout.room_named(chunk.noun)
             or layout.find(chunk, "")
         ):
-            takes_object = after and (after[0] == "it" or isinstance(after[0], Phrase))
+            takes_object = after and (after[0] == "it" or getattr(after[0], "determiner", "his") not in _POSSESSIVES)
             if takes_object and index and before not in ("the", "of"):
                 deeds.append(_Deed("not" if is_denied else "?", [], chunk.noun.split()[-1]))
-        elif chunk.determiner not in ("his", "her", "their", "its", "each") or layout.room_named(
+        elif chunk.determiner not in _POSSESSIVES or layout.room_named(
             chunk.noun
         ):
             _aim(deeds, chunk, before, found[index - 2] if index > 1 else "", layout)
@@ -246,11 +255,11 @@ def _aim(
         last.targets.append(target)
     elif before in INSIDE | {"through"} and not room and last.kind != "notice":
         deeds.append(_Deed("open", [target]))
-    elif before == "with" or (before == "by" and last.kind == "repeat"):
+    elif before == "with" and last.kind != "repeat":
         deeds.append(_Deed("repeat", [target]))
     elif (
         not deeds
-        or (before in _TOWARDS and not (last.kind == "go" and last.targets))
+        or (before in _TOWARDS and not (last.kind == "go" and last.targets) and (last.kind, before) != ("repeat", "by"))
         or (room and last.kind not in ("go", "leave"))
     ):
         deeds.append(_Deed("go", [target]))

@@ -68,7 +68,7 @@ _BEFORE_SUBJECT = (
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    role: Role
+    role: str  # a `Role`; other readers say here what they understood
 
 
 def read_perspective(story: str, agent: str | None) -> list[Sentence]:
