@@ -20,6 +20,8 @@ _MOST_ITERATIONS, _WARMUP, _DRAWS, _SVI_STEPS = 60, 300, 500, 400
 Mask = Float[np.ndarray, " view"]
 
 
+# NumPyro's own samplers promote ranks, which a strict JAX setting would refuse.
+@jax.numpy_rank_promotion("allow")
 def mode_finder(setup: Setup, arrays: Arrays) -> Callable[[Mask], Values]:
     """The mode on the log and logit scales, as the sites' values. Compiled once for all folds."""
     if not setup.free:
@@ -28,7 +30,15 @@ def mode_finder(setup: Setup, arrays: Arrays) -> Callable[[Mask], Values]:
     start = initialize_model(
         jax.random.key(0), prior, init_strategy=init_to_median(num_samples=999)
     )
-    flat, unravel = ravel_pytree(start.param_info.z)
+    centre = start.param_info.z
+    _, unravel = ravel_pytree(centre)
+    # A sharp policy's posteriors are all 0 or 1, which leaves no slope to follow.
+    starts = [
+        np.asarray(ravel_pytree(centre | {site: centre[site] + shift})[0], float)
+        for site in ("rationality", "temperature")
+        if site in centre
+        for shift in (0.0, -2.0, -1.0, 1.0, 2.0)
+    ] or [np.asarray(ravel_pytree(centre)[0], float)]
 
     @jax.jit
     @jax.value_and_grad
@@ -43,9 +53,8 @@ def mode_finder(setup: Setup, arrays: Arrays) -> Callable[[Mask], Values]:
             return float(value), np.asarray(gradient, float)
 
         options = {"maxiter": _MOST_ITERATIONS, "ftol": 1e-5}
-        found = minimize(
-            objective, np.asarray(flat, float), jac=True, method="L-BFGS-B", options=options
-        )
+        best = min(starts, key=lambda point: objective(point)[0])
+        found = minimize(objective, best, jac=True, method="L-BFGS-B", options=options)
         if not np.isfinite(found.fun):
             raise ModelError("no parameters explain these scenarios", "fit the lapse too")
         return constrain_fn(prior, (), {}, unravel(found.x.astype(np.float32)))
@@ -57,6 +66,7 @@ def values_at(setup: Setup, arrays: Arrays, sites: Values) -> Values:
     return handlers.substitute(parameter_prior, sites)(setup, arrays)
 
 
+@jax.numpy_rank_promotion("allow")
 def draw(setup: Setup, arrays: Arrays, mode: Values, method: str, seed: int) -> Values:
     """Draws of the parameters, along a first axis."""
     model, start = partial(fit_model, setup), init_to_value(values=mode)

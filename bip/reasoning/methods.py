@@ -12,7 +12,7 @@ from bip.policies.worlds import AnyPolicy
 from bip.reasoning import sampled
 from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
-from bip.reasoning.household import scorer, plan_household
+from bip.reasoning.household import plan_household, scorer
 from bip.reasoning.inverse import plan_inverse
 from bip.reasoning.sampled import Reasoning
 from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour

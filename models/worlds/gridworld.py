@@ -85,11 +85,12 @@ class Gridworld(POMDP):
     def _grade_goals(self, levels: Sequence[float]) -> None:
         is_best = self._worth == self._worth.max(axis=1, keepdims=True)
         favourites = is_best / is_best.sum(axis=1, keepdims=True)
+        named = dict(zip(self._things, favourites.T, strict=True))
         self.minds = replace(
             self.minds,
-            goals=dict(zip(self._things, favourites.T, strict=True)),
+            goals=named,
             desires=dict(zip(self._things, self._worth.T, strict=True)),
-            traits={f"desire {level:g}": (self._worth == level).sum(axis=1) for level in levels},
+            traits=named | {f"desire {d:g}": (self._worth == d).sum(axis=1) for d in levels},
         )
 
     def _thing_at(self, cell: Cell, facts: Facts) -> str:

@@ -160,7 +160,11 @@ def _without_unknown_verbs(found: list[Chunk]) -> Iterator[Chunk]:
         is_bare = isinstance(chunk, Phrase) and chunk == Phrase(chunk.noun)
         if is_bare and isinstance(before, Phrase):
             yield "has" if isinstance(after, Phrase) or after == "with" else "is"
-        elif is_bare and before in COPULAS and re.search(r"(ed|ing)$", str(getattr(chunk, "noun", ""))):
+        elif (
+            is_bare
+            and before in COPULAS
+            and re.search(r"(ed|ing)$", str(getattr(chunk, "noun", "")))
+        ):
             yield "has" if after == "with" else "is"
         else:
             yield chunk
@@ -178,7 +182,11 @@ def _split(group: _Group, after: list[str]) -> list[_Group]:
     }
     is_gapped = group.phrases[0].is_definite and not after
     is_passive = after[:1] and after[0].endswith(("ed", "ing")) and "with" in group.before
-    if not (ends_one and (has_verb or is_gapped) and group.joints) or is_passive or "which" in group.before[-1:]:
+    if (
+        not (ends_one and (has_verb or is_gapped) and group.joints)
+        or is_passive
+        or "which" in group.before[-1:]
+    ):
         return [group]
     first_and = next((i for i, joint in enumerate(group.joints) if "and" in joint), 0)
     cut = min(first_and + 1, len(group.joints) - 1) if group.joints[0] != [",", "and"] else 0

@@ -226,12 +226,12 @@ def _deeds(text: str, layout: Layout) -> list[_Deed]:
             or layout.room_named(chunk.noun)
             or layout.find(chunk, "")
         ):
-            takes_object = after and (after[0] == "it" or getattr(after[0], "determiner", "his") not in _POSSESSIVES)
+            takes_object = after and (
+                after[0] == "it" or getattr(after[0], "determiner", "his") not in _POSSESSIVES
+            )
             if takes_object and index and before not in ("the", "of"):
                 deeds.append(_Deed("not" if is_denied else "?", [], chunk.noun.split()[-1]))
-        elif chunk.determiner not in _POSSESSIVES or layout.room_named(
-            chunk.noun
-        ):
+        elif chunk.determiner not in _POSSESSIVES or layout.room_named(chunk.noun):
             _aim(deeds, chunk, before, found[index - 2] if index > 1 else "", layout)
     return deeds
 
@@ -259,7 +259,11 @@ def _aim(
         deeds.append(_Deed("repeat", [target]))
     elif (
         not deeds
-        or (before in _TOWARDS and not (last.kind == "go" and last.targets) and (last.kind, before) != ("repeat", "by"))
+        or (
+            before in _TOWARDS
+            and not (last.kind == "go" and last.targets)
+            and (last.kind, before) != ("repeat", "by")
+        )
         or (room and last.kind not in ("go", "leave"))
     ):
         deeds.append(_Deed("go", [target]))
