@@ -13,9 +13,10 @@ ROOT = Path(__file__).parents[1]
 _LOCAL_BIGTOM = ROOT.parent / "shared" / "data" / "bigtom"
 
 
-def parser(description: str | None, model: str) -> argparse.ArgumentParser:
+def parser(description: str | None, model: str | None = None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("--model", default=model)
+    if model:
+        arguments.add_argument("--model", default=model)
     arguments.add_argument("--json", action="store_true", help="print one JSON object")
     return arguments
 

@@ -37,11 +37,19 @@ def smol():
 
 
 @pytest.fixture(scope="session")
-def bigtom_folder():
-    folder = Path(__file__).parents[2] / "shared" / "data" / "bigtom"
-    if not folder.is_dir():
-        pytest.skip("needs BigToM's data in ../shared/data/bigtom")
-    return folder
+def public_data():
+    def find(name):
+        folder = Path(__file__).parents[2] / "shared" / "data" / name
+        if not folder.is_dir():
+            pytest.skip(f"needs the data in ../shared/data/{name}")
+        return folder
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def bigtom_folder(public_data):
+    return public_data("bigtom")
 
 
 @pytest.fixture

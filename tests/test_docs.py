@@ -23,6 +23,15 @@ def test_python_examples(page, tiny, monkeypatch):
     assert sum(names["posterior"].beliefs.values()) == pytest.approx(1)
 
 
+def test_world_examples(save):
+    names = {}
+    exec("\n".join(blocks("docs/worlds.md", "python") + blocks("docs/fitting.md", "python")), names)
+    assert names["posterior"].given(names["no_salmon"], step=2).goals["crisps"] > 0.9
+    assert names["result"].parameters.rationality == pytest.approx(1, abs=0.5)
+    for text in blocks("docs/worlds.md", "yaml"):
+        assert bip.infer(save("world.yaml", text)).log_evidence < 0
+
+
 def test_sampling_example(tiny, monkeypatch):
     monkeypatch.setattr(bip, "load_model", lambda *_: tiny)
     names = {}

@@ -48,8 +48,9 @@ def evaluate(
 ) -> None:
     """Accuracy, with its interval, on a benchmark or a file of items."""
     if source.lower() == "foodtrucks":
-        given = {"--only": only, "--limit": limit, "--out": out, "--policy": policy_name}
-        given |= {"--parameters": parameters, "--prompt": prompts, "--temperature": temperature}
+        given: dict[str, object] = {"--only": only, "--limit": limit, "--out": out}
+        given |= {"--policy": policy_name, "--parameters": parameters}
+        given |= {"--prompt": prompts, "--temperature": temperature}
         given |= {"--split": split != "all", "--method": method not in ("auto", "inverse")}
         if unused := [flag for flag, value in given.items() if value]:
             raise InputError(f"{unused[0]} does not apply to foodtrucks", "leave it out")

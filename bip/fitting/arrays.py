@@ -125,5 +125,5 @@ def _stack(parts: Sequence[Any], fill: int = 0) -> Any:
         raise ModelError("there is too much to fit at once", "use fewer episodes or hypotheses")
     stacked = np.full(shape, fill, np.float32 if arrays[0].dtype.kind == "f" else arrays[0].dtype)
     for index, array in enumerate(arrays):
-        stacked[(index, *map(slice, array.shape))] = array
+        stacked[index, ...][tuple(map(slice, array.shape))] = array
     return stacked

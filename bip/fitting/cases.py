@@ -92,7 +92,9 @@ def _prose_case(scenario: Scenario) -> Case:
     decisions = decisions_of(scenario)[: -1 if scenario.candidates else None]
     others = latents_of(scenario)
     goals = others.pop("goal", {})
-    goal_prior, belief_prior, beliefs = np.array(list(goals.values()) or [1.0]), np.ones(1), {}
+    goal_prior = np.array(list(goals.values()) or [1.0])
+    belief_prior: np.ndarray = np.ones(1)
+    beliefs: dict[str, np.ndarray] = {}
     for weights in others.values():
         beliefs = {text: np.repeat(mask, len(weights)) for text, mask in beliefs.items()}
         beliefs |= {

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def plan_household(
     for sentence in reading.sentences:
         if sentence.role == UNREAD:
             warnings.warn(f"this sentence was not read: {quoted(sentence.text)}", stacklevel=1)
-    scenario = reading.scenario | {"goals": _goals(reading)}
+    scenario: dict[str, Any] = reading.scenario | {"goals": _goals(reading)}
     world = Household(scenario["rooms"], start=scenario["start"], goals=scenario["goals"])
     episode = Episode(world, scenario["actions"])
 
@@ -70,13 +71,8 @@ def _goals(reading: Reading) -> list[str]:
         wanted = []
     else:
         rooms = reading.scenario["rooms"].values()
-        wanted = [
-            o
-            for kinds in rooms
-            for places in kinds.values()
-            for held in places.values()
-            for o in held
-        ]
+        kinds = (places for room in rooms for places in room.values())
+        wanted = [thing for places in kinds for held in places.values() for thing in held]
     named = [c.thing for c in (*query.supposed, *query.claims) if not isinstance(c, claims.GoesTo)]
     return list(dict.fromkeys([*wanted, *named]))
 

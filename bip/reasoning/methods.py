@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bip.models.errors import ModelError
 from bip.models.lm import DEFAULT_MODEL
 from bip.models.lm.language_model import LanguageModel, ModelSource, as_model
 from bip.plans import Plan, run_plans
@@ -88,7 +89,10 @@ class Solver:
 
     def _plan(self, problem: Problem, model: LanguageModel, score: Score) -> Plan[Answer]:
         if self.method != "direct" and (reading := read_household(problem, score)):
-            return plan_household(problem, reading, self.acting, model)
+            try:
+                return plan_household(problem, reading, self.acting, model)
+            except ModelError as error:
+                warnings.warn(f"the story was misread as a search ({error})", stacklevel=1)
         if self.method == "direct" or (self.method == "auto" and _can_be_looked_up(problem)):
             return plan_direct(problem)
         return plan_inverse(problem, self.acting.policy.language)

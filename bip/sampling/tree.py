@@ -83,7 +83,7 @@ class Tree:
             hidden = self._run(arranged, decode_jit)
             rows = np.full(arranged.shape, len(self._table), np.int32)  # out of range: dropped
             for index, block in enumerate(arranged.blocks):
-                rows[index, : len(block)] = [prefix.row for prefix in block]
+                rows[index, : len(block)] = np.array([prefix.row for prefix in block])
             self._table = decode_jit(_store)(self._decoder, hidden, rows.ravel(), self._table)
             self._draw([query for prefix in prefixes for query in waiting.get(prefix, ())])
             self.passes, self.tokens = self.passes + 1, self.tokens + len(prefixes)

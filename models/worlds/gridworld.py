@@ -21,6 +21,7 @@ MAX_CELLS = 4096
 NOTHING = "nothing"
 DESIRES = (-20.0, 0.0, 20.0, 40.0, 60.0, 80.0, 100.0)
 _MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "stay": (0, 0)}
+_DEEDS = {"stay": "waits", "take": "takes it", "stop": "gives up"}
 _STEP_COST, _GOAL_REWARD, _DOUBT = 1.0, 100.0, 0.075
 
 Cell = tuple[int, int]
@@ -30,8 +31,8 @@ class Gridworld(POMDP):
     """In the `map`, # is a wall, . is floor, @ is the start, and a letter or digit is a spot.
 
     `spots` says what is at each, and `might_hold` what the agent thinks could be at those that it
-    has yet to see. Taking a thing ends the episode. The agent wants one of the `goals` or, without
-    them, each thing to a degree, which is one of the `desires`.
+    has yet to see. Taking a thing ends the episode, and so does stopping, which is worth nothing.
+    The agent wants one of the `goals` or, without them, each thing to one of the `desires`.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class Gridworld(POMDP):
         graded = {spot: _graded_beliefs(things) for spot, things in hidden.items()}
         super().__init__(
             start=start,
-            actions=[*_MOVES, "take"],
+            actions=[*_MOVES, "take", "stop"],
             goals=dict(zip(names, weights, strict=True)),
             transition=self._move,
             reward=lambda *_: -_STEP_COST,
@@ -98,10 +99,12 @@ class Gridworld(POMDP):
         return next(({**self._known, **facts}[spot] for spot in here), NOTHING)
 
     def _move(self, state: tuple[int, ...], action: str, facts: Facts) -> tuple[int, ...] | None:
-        """A third entry in the state says that the agent has taken something."""
+        """A third entry in the state says that the agent has taken something, or stopped."""
         row, column, *is_done = state
         if is_done:
             return None
+        if action == "stop":
+            return row, column, 1
         if action == "take":
             return None if self._thing_at((row, column), facts) == NOTHING else (row, column, 1)
         cell = row + _MOVES[action][0], column + _MOVES[action][1]
@@ -116,7 +119,7 @@ class Gridworld(POMDP):
     def _rewards(self, state: Any, action: str, facts: Facts) -> Float[np.ndarray, " goal"]:
         if action == "take":
             return self._worth[:, self._things.index(self._thing_at(state, facts))]
-        return np.full(len(self._worth), -_STEP_COST)
+        return np.full(len(self._worth), 0.0 if action == "stop" else -_STEP_COST)
 
     def path(self, situations: Sequence[Node]) -> Floor:
         contents = self._known | self._worlds[self._truth]
@@ -145,7 +148,7 @@ class Gridworld(POMDP):
         return f"spot {name} has {value}"
 
     def _action_words(self, action: str) -> str:
-        return f"{SUBJECT} { {'stay': 'waits', 'take': 'takes it'}.get(action, f'goes {action}') }."
+        return f"{SUBJECT} {_DEEDS.get(action, f'goes {action}')}."
 
 
 def read_map(text: str) -> tuple[Bool[np.ndarray, "row column"], dict[str, Cell], Cell]:

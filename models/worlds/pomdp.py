@@ -102,7 +102,9 @@ class POMDP(World):
         sizes = [len(named_prior(list(options), "beliefs")) for options in beliefs.values()]
         require_few_minds(len(goals), math.prod(sizes))
         tables = [credence_table(beliefs[name], values) for name, values in self._hidden.items()]
-        joint = functools.reduce(np.kron, tables, np.ones((1, 1)))
+        joint: np.ndarray = np.ones((1, 1))
+        for table in tables:
+            joint = np.kron(joint, table)
         labels = [[f"{name}: {label}" for label in options] for name, options in beliefs.items()]
         names = tuple("; ".join(parts) or "nothing is hidden" for parts in product(*labels))
         factors = {name: Factor(v, np.ones(len(goals), bool)) for name, v in self._hidden.items()}

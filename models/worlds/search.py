@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from jaxtyping import Bool, Float, Int
 
 # Effort, in units of opening a container.
-_WALK, _CHANGE_ROOM, _GIVE_UP = 4.0, 8.0, 100.0
-_POINTLESS = 1e-4  # the index of an action that cannot help
+WALK, CHANGE_ROOM, GIVE_UP = 4.0, 8.0, 100.0
+POINTLESS = 1e-4  # the index of an action that cannot help
 
 
 class Plan(NamedTuple):
@@ -93,7 +93,7 @@ def values(plan: Plan, state: State) -> tuple[Float[Any, "action kind"], Int[Any
     chances, nowhere = credences[:places], credences[places]
 
     away = plan.room_of[:places] != plan.room_of[state.spot]
-    effort = _WALK + _CHANGE_ROOM * away + 1.0 * (plan.is_container & ~state.opened)
+    effort = WALK + CHANGE_ROOM * away + 1.0 * (plan.is_container & ~state.opened)
     in_room = 1.0 * (xp.arange(places, len(plan.room_of))[:, None] == plan.room_of[None, :places])
     mass, spread = in_room @ chances, in_room @ chances**2
     worth_trying = mass**2 / xp.maximum(spread, 1e-30)  # the effective number of a room's places
@@ -102,11 +102,11 @@ def values(plan: Plan, state: State) -> tuple[Float[Any, "action kind"], Int[Any
     index = xp.concatenate(
         [
             chances / effort[:, None],
-            mass / (_CHANGE_ROOM + (_WALK + 1) * worth_trying),
-            xp.stack([here, 1 - here, nowhere / _GIVE_UP + is_done]),
+            mass / (CHANGE_ROOM + (WALK + 1) * worth_trying),
+            xp.stack([here, 1 - here, nowhere / GIVE_UP + is_done]),
             xp.concatenate([xp.zeros((beliefs, objects)), 1.0 * (plan.wanted & ~held[:, None])]).T,
         ]
     )
     found = (held | seen.any(axis=1))[:, None]
     columns = xp.where(found, beliefs + xp.arange(goals)[:, None], xp.arange(beliefs)[None])
-    return xp.log(xp.maximum(index, _POINTLESS)), columns
+    return xp.log(xp.maximum(index, POINTLESS)), columns

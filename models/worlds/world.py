@@ -100,12 +100,13 @@ def take_step(world: World, situation: Situation, move: Move, number: int) -> St
     options = world.options(situation)
     spellings = {world.actions[action]: name for name, action in options.items()}
     by_key = {plain_name(text): name for text, name in spellings.items()}
-    name = (by_key | {plain_name(name): name for name in options}).get(plain_name(typed))
-    if name is None:
+    by_key |= {plain_name(name): name for name in options}
+    name = by_key.get(plain_name(typed), "")
+    if not name:
         if not options:
             raise StepError(number, typed, "the episode has already ended")
-        hint = f"there it can: {', '.join(options)}"
-        raise StepError(number, typed, "the agent cannot do that at this point", hint)
+        legal = f"there it can: {', '.join(options)}"
+        raise StepError(number, typed, "the agent cannot do that at this point", legal)
     outcomes = world.outcomes(situation, options[name])
     fitting = [i for i, outcome in enumerate(outcomes) if not result or result[0] in outcome.names]
     if len(fitting) != 1:

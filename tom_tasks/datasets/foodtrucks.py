@@ -64,7 +64,7 @@ def _scenario(trial: dict[str, Any]) -> dict[str, Any]:
     grid[x : x + across, y : y + up] = "#"
     near, far = (tuple(spot) for spot in world["goal_space"].T.astype(int) - 1)
     grid[near], grid[far], grid[cells[0]] = "A", "B", "@"
-    moves = [_MOVES[tuple(step)] for step in np.diff(cells, axis=0).tolist()]
+    moves = [_MOVES[right, rise] for right, rise in np.diff(cells, axis=0).tolist()]
     return {
         "world": "grid",
         "map": "\n".join("".join(row) for row in grid.T[::-1]),
@@ -75,9 +75,10 @@ def _scenario(trial: dict[str, Any]) -> dict[str, Any]:
 
 
 def _ratings(people: dict[str, Any], index: int) -> Rows:
-    """A zero is no rating. Beliefs are scaled so that a scenario's three means sum to 1."""
-    desires, beliefs = (people[key][:, index].astype(float) for key in ("des_inf", "bel_inf"))
-    beliefs /= (beliefs.sum(axis=1) / np.count_nonzero(beliefs, axis=1)).sum()
+    """Beliefs are scaled as the authors do: from 0, so that a scenario's three means sum to 1."""
+    given = (people[key][:, index] for key in ("des_inf", "bel_inf"))
+    desires, beliefs = (np.where(table > 0, table, np.nan) for table in given)  # 0 is no rating
+    beliefs = (beliefs - 1) / np.nanmean(beliefs - 1, axis=1).sum()
     questions = ("desire", _TRUCKS, desires), ("initial belief", [f"B: {t}" for t in _FAR], beliefs)
     return [
         {
@@ -90,5 +91,5 @@ def _ratings(people: dict[str, Any], index: int) -> Rows:
         for about, names, table in questions
         for name, row in zip(names, table.tolist(), strict=True)
         for rater, rating in enumerate(row, start=1)
-        if rating
+        if not np.isnan(rating)
     ]

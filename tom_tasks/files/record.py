@@ -139,6 +139,8 @@ def _explain(error: ErrorDetails) -> tuple[str, str | None]:
         return f"{subject} must be a list", 'write it as ["first", "second"]'
     if kind in ("model_type", "dict_type"):
         return f"{subject} must be a mapping of keys to values", 'write each as "key: value"'
+    if kind == "greater_than" and not error["ctx"]["gt"]:
+        return f"{subject} must be above zero, not {given}", None
     if kind == "too_long":
         return f"{subject} is over the limit of {error['ctx']['max_length']:,} entries", "split it"
     return f"{subject}: {error['msg'].lower()}", None

@@ -11,8 +11,12 @@ _THINKS = r"\b(?:think|thought|believ|expect|assum|suppos|suspect|reckon)\w*\b(?
 _WANTS = (
     r"\b(?:(?:trying|tries|tried|want\w*|hop\w+|aim\w*|intend\w*|need\w*|goal (?:is|was)) to"
     r" (?:get|find|grab|fetch|take|have|obtain|retrieve|locate|pick up)"
-    r"|(?:look|search|hunt)\w* for|want\w*|need\w*|seek\w*|goal (?:is|was)|(?:is|was|been) after)\b"
+    r"|(?:look|search|hunt)\w* for|want\w*|would like"
+    r"|need\w*|seek\w*|goal (?:is|was)|(?:is|was|been) after)\b"
 )
+_ASKS_GOAL = rf"{_WANTS}|\b(?:goal|after|object of)\b"
+_HEDGE = r"\b(?:(?:more|most) )?(?:likely|probably|now|really) "
+_AND_CLAUSE = r" and (?=.*(?:think|believ|want|try))"
 _SUPPOSITION = r"\b(?:if|given(?: that)?|assuming(?: that)?|suppos\w+(?: that)?) ([^,.?]+)[,.?]"
 
 
@@ -40,23 +44,25 @@ class Query(NamedTuple):
 
 
 def is_about_a_search(question: str, choices: Sequence[str]) -> bool:
-    return bool(re.search(f"{_THINKS}|{_WANTS}|\\bnext\\b", " ".join([question, *choices]).lower()))
+    text = " ".join([question, *choices]).lower()
+    return bool(re.search(rf"{_THINKS}|{_ASKS_GOAL}|\bnext\b", text))
+
+
+def stated_want(sentence: str, layout: Layout) -> Wants | None:
+    claim = _statement(sentence.lower(), layout, "")
+    return claim if isinstance(claim, Wants) else None
 
 
 def read_query(question: str, choices: Sequence[str], layout: Layout, room: str) -> Query | None:
     """None unless every part is understood. `room` is where the agent ended."""
     text = question.lower()
-    clauses = [
-        c
-        for found in re.findall(_SUPPOSITION, text)
-        for c in re.split(r" and (?=.*(?:think|believ|want|try))", found)
-    ]
-    asked = re.sub(_SUPPOSITION, "", text)
+    clauses = [c for found in re.findall(_SUPPOSITION, text) for c in re.split(_AND_CLAUSE, found)]
+    asked = re.sub(_HEDGE, "", re.sub(_SUPPOSITION, "", text))
     supposed = [_statement(clause, layout, room) for clause in clauses]
     claims = [_choice(asked, choice.lower().rstrip("."), layout, room) for choice in choices]
     if None in supposed or None in claims or len(set(claims)) < len(claims):
         return None
-    asks_least = bool(re.search(r"\b(least|less) (likely|probabl)", asked))
+    asks_least = bool(re.search(r"\b(least|less) (likely|probabl)", text))
     return Query(list(filter(None, supposed)), list(filter(None, claims)), asks_least)
 
 
@@ -80,7 +86,7 @@ def _choice(asked: str, choice: str, layout: Layout, room: str) -> Claim | None:
     if re.search(rf"\bwhere\b.*{_THINKS}", asked):
         place = re.sub(r"^(?:(?:in|inside|on|at) )?(?:the )?", "", choice)
         return _statement(f"{asked.rstrip('? ')} in the {place}", layout, room)
-    is_goal = re.search(rf"\b(what|which)\b.*({_WANTS}|\bgoal\b)", asked)
+    is_goal = re.search(_ASKS_GOAL, asked)
     return Wants(_thing(phrases[0], layout)) if is_goal else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tom_tasks.household.modifiers import plain_clauses
 from tom_tasks.household.phrases import (
     COPULAS,
     HOLDS,
@@ -39,7 +40,14 @@ class _Group:
 
 def relations(sentence: str, previous: list[Phrase]) -> list[Relation]:
     """`previous` is what "it" would refer to at the sentence's start."""
-    groups = _groups(chunks(sentence))
+    clauses = plain_clauses(sentence)
+    return [relation for clause in clauses for relation in _relations(clause, previous)]
+
+
+def _relations(clause: str, previous: list[Phrase]) -> list[Relation]:
+    groups = _groups(chunks(clause))
+    if len(groups) == 2 and not groups[0].before and not groups[1].before:
+        return []  # no word of it relates one thing to another
     found: list[Relation] = []
     holders: list[Phrase] = []
     enclosed: bool | None = None
@@ -133,7 +141,8 @@ def _leads_to(group: _Group, preposition: str) -> bool:
 
 def _groups(found: list[Chunk]) -> list[_Group]:
     """The last group is empty, and holds the words at the end."""
-    groups, between = [], []
+    groups: list[_Group] = []
+    between: list[str] = []
     for chunk in _without_unknown_verbs(found):
         if isinstance(chunk, str):
             between.append(chunk)

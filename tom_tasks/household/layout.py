@@ -53,8 +53,14 @@ class Layout:
                     understood.append(f"{self._numbered_noun(place)}: {things}")
         return "; ".join(understood)
 
+    @property
+    def has_rooms(self) -> bool:
+        return self.rooms != [_ONE_ROOM] or self._whole is not None
+
     def room_named(self, noun: str) -> str | None:
-        return next((room for room in self.rooms if noun_key(room) == noun_key(noun)), None)
+        exact = [room for room in self.rooms if noun_key(room) == noun_key(noun)]
+        shortened = [room for room in self.rooms if room.endswith(f" {noun}") and noun != _ONE_ROOM]
+        return next(iter(exact or shortened), None)
 
     def object_named(self, noun: str) -> str | None:
         alike = [
@@ -172,7 +178,9 @@ def _levels(relations: Sequence[Relation], score: Score) -> tuple[str | None, li
 
     first = next(iter(inside), None)
     is_whole = first and (
-        first.split()[-1] in _WHOLES or (depth(first) == 3 and not judgements.is_room(score, first))
+        any(judgements.is_room(score, part) or depth(part) > 1 for part in inside[first])
+        if first.split()[-1] in _WHOLES
+        else depth(first) == 3 and not judgements.is_room(score, first)
     )
     whole = first if is_whole else None
     rooms = Counter(singular(room) for room in inside.get(whole or "", ()))

@@ -37,7 +37,7 @@ _CONNECTIVES = words_of(
     """and or but while whereas with without of to towards toward from at for by near past through
     there here which where who it them both he she they i we you not then before after as so when
     until except empty nothing can will does do did out up over back again too once about next
-    only well straight find see along plus containing if whether""",
+    might may could would must only well straight find see along plus containing if whether""",
 )
 _ASIDES = re.compile(
     r",? *\b(?:from (?:the )?(?:left|right|top|bottom)(?: to (?:the )?(?:right|left|bottom|top))?"
@@ -50,7 +50,9 @@ _REWORDINGS = (
     (r"\b(there|it|that|he|she)'s\b", r"\1 is"),
     (r"'ll\b", " will"),
     (r"\b(?:as well as|along with|together with|alongside)\b", "and"),
-    (r"\bone of the\b", "the first"),
+    (r"\bone of the\b|(?<!from )(?<!on )(?<!to )\bthe left(?:-hand)?(?= \w)", "the first"),
+    (r"(?<!from )(?<!on )(?<!to )\bthe right(?:-hand)?(?= \w)", "the last"),
+    (r"^next door,|(?<=\w) outside(?= ha[sd]| holds| contains)", ""),
     (r"^\w+ly,", ""),
     (r"\bthe latter\b", "which"),
     (r"\beach (?=contain|hold|ha[sv]|house|store)", ""),
@@ -107,7 +109,8 @@ def _phrase(
         at += 1 + (word(at + 1) in ("one", "ones"))
     run: list[str] = []
     while word(at) and _number(word(at)) is None and _ordinal(word(at)) is None:
-        joins = word(at) == "of" and run and word(at + 1) not in stops | {""}
+        joins = word(at) == "of" and bool(run) and word(at + 1) not in stops | {""}
+        joins |= word(at) == "back" and bool(determiner) and not run
         # Right after an article, a verb's spelling is a noun or an adjective: "the store".
         is_verb = word(at) in verbs and (bool(run) or at == start or ordinal is not None)
         is_adverb = word(at).endswith("ly") and len(word(at)) > 5 and not (at > start and not run)

@@ -10,7 +10,7 @@ from tom_tasks.household.layout import Layout, Place
 from tom_tasks.household.phrases import INSIDE, Phrase, chunks, forms_of, words_of
 
 _VERBS = {
-    "open": forms_of("open check search inspect examine"),
+    "open": forms_of("open check search inspect examine try"),
     "close": forms_of("close shut seal"),
     "take": forms_of("take grab pick fetch retrieve remove collect get") | {"took", "got"},
     "repeat": forms_of("repeat") | {"same", "likewise", "followed"},
@@ -32,10 +32,20 @@ _ABOUT_TO = (
     r"\s+(?=open|look|check)"
 )
 _OPENS_AND = r"\bopen\w*,? (?:and )?(?:then |\w+ly )?(?=clos|shut)"
+_REWORDINGS = (
+    (r"\b(?:lift|rais)\w+ the lid\b", "opens the lid"),
+    (r"\b(?:puts? it back|lets? the lid \w+|replace[sd] the lid)\b", "closes it"),
+    (r"\b(?:sets? off|ma[kd]es? straight|reach\w+) for\b", "goes to"),
+    (r"\bleaving it (?:shut|closed|unopened)\b", "without opening it"),
+    (r"\bthe (?:closed|shut|open) (?=\w)", "the "),
+)
 # Nouns that name nothing in the home.
 _IDIOMS = (
     r"\b(?:his|her|their) way\b|\b(?:on )?to the next(?: one)?\b|\bthe (?:door|lid) of\b"
-    r"|\b(?:takes?|took|has|had) (?:an?|another) (?:quick )?(?=look|peek)"
+    r"|\b(?:takes?|took|has|had) (?:an?|another) (?:\w+ )?(?=look|peek)"
+    r"|\b(?:after|without|with) an? (?:\w+ )?(?:look|glance|peek)(?: inside)?|\bthe doors?\b"
+    r"|\b(?:takes?|took|picks?|picked|carrying) nothing(?: up)?|\bempty-handed|\bhold of\b"
+    r"|\b(?:ran|runs) (?:his|her|their) eyes?|(?<=\w) door\b|(?<=\w)(?<!the)(?<!and) first(?=\.)"
     r"|\bthe (?=same)|(?<=same )\w+ (?=with)|\b(?:this|the) (?:action|process|step)s?\b"
 )
 
@@ -61,11 +71,15 @@ class Trace:
         self.start: str | None = None
         self.visits: list[Visit] = []
         self.is_pending = False  # whether the last container is only about to be opened
+        self.has_walked = False  # whether a verb of searching has led to some place
         self._latest: list[Visit] = []  # what "it" or "each" refers to
 
     def add(self, sentence: str) -> str:
         """Returns what was understood, or nothing if some of it was not."""
-        text = re.sub(_ABOUT_TO, "to ", sentence.lower())
+        said = sentence.lower()
+        for pattern, plain in _REWORDINGS:
+            said = re.sub(pattern, plain, said)
+        text = re.sub(_ABOUT_TO, "to ", said)
         deeds, is_read = _deeds(re.sub(_IDIOMS, " ", text), self._layout), True
         touched, start = [], self.start
         of_each = bool(re.search(r"\b(each|them|both|all)\b", text))
@@ -74,9 +88,8 @@ class Trace:
             is_read &= visits is not None
             touched += visits or []
         if touched:
-            self.is_pending = (
-                text != sentence.lower() and self.visits[-1].opened and not self.visits[-1].closed
-            )
+            self.has_walked |= any(deed.verb in _KIND_OF for deed in deeds)
+            self.is_pending = text != said and self.visits[-1].opened and not self.visits[-1].closed
         told = [self._told(visit) for visit in {id(visit): visit for visit in touched}.values()]
         told = [f"start in {self.start}"] * (start != self.start) + told
         is_idle = bool(deeds) and all(deed.kind in ("not", "notice", "leave") for deed in deeds)
@@ -167,11 +180,10 @@ class Trace:
         visits = []
         for thing in filter(None, things):
             holding = self._holding(thing)
-            near = [
-                p
-                for p in sources or [last, *holding]
-                if p and p in holding and (sources or p.room == self.room)
-            ]
+            at_hand = sorted(
+                (p for p in holding if p.room == self.room), key=lambda p: p is not last
+            )
+            near = [place for place in sources if place in holding] if sources else at_hand
             if not near:
                 return None
             is_there = near[0] is last and not self.visits[-1].closed
