@@ -1,0 +1,1 @@
+"""Agents among agents: simulating them, and modelling one another."""

@@ -1,0 +1,98 @@
+"""Formulas, events and questions in English."""
+
+from collections.abc import Sequence
+
+from tom_tasks.language.sentences import as_sentence
+from tom_tasks.minds.formulas import BLANK, Formula, Term
+
+# Each as it is affirmed and as it is denied.
+_RELATIONS = {
+    "believe": ("{0} believes that {1}", "{0} does not believe that {1}"),
+    "know": ("{0} knows that {1}", "{0} does not know that {1}"),
+    "want": ("{0} wants it to be that {1}", "{0} does not want it to be that {1}"),
+    "intend": ("{0} intends that {1}", "{0} does not intend that {1}"),
+    "trust": ("{0} trusts {1}", "{0} does not trust {1}"),
+    "at": ("{0} is in {1}", "{0} is not in {1}"),
+    "state": ("the {attribute} of {0} is {value}", "the {attribute} of {0} is not {value}"),
+    "watching": ("{0} is watching {1}", "{0} is not watching {1}"),
+    "camera": ("{0} has a camera in {1}", "{0} has no camera in {1}"),
+    "discussed": ("{0} was discussed", "{0} was not discussed"),
+    "common": ("everyone knows that {0}", "not everyone knows that {0}"),
+}
+_EVENTS = {
+    "enter": "{0} enters {1}",
+    "leave": "{0} leaves",
+    "move": "{0} moves {1} to {2}",
+    "hide": "{0} hides {1} in {2}",
+    "look": "{0} looks in {1}",
+    "change": "{0} sees to it that {last}",
+    "happen": "{last}",
+    "assume": "{last}",
+    "notice": "{all} finds out that {last}",
+    "tell": "{0} tells {others} that {last}",
+    "lie": "{0} lies to {others} that {last}",
+    "announce": "{0} announces that {last}",
+    "chat": "{0} chats with {others} about {last}",
+    "watch": "{0} secretly watches {1}",
+    "unwatch": "{0} stops watching",
+    "camera": "{0} watches {1} through a camera",
+    "distract": "{0} gets distracted, and no one notices",
+    "sleep": "{0} falls asleep",
+    "attend": "{0} pays attention again",
+}
+_CLAUSES = ("believe", "know", "want", "intend", "common")  # their last argument is a formula
+_FACT_LAST = ("change", "happen", "assume", "notice", "tell", "lie", "announce")
+
+
+def sentence(formula: Formula) -> str:
+    return as_sentence(clause(formula))
+
+
+def clause(formula: Formula, is_denied: bool = False) -> str:
+    if isinstance(formula, str):
+        return f"it is not so that {formula}" if is_denied else formula
+    name, args = formula
+    if name == "not":
+        return clause(args[0], not is_denied)
+    names = [noun(arg) for arg in args]
+    if name == "feel":
+        about = f" about {names[2]}" if names[2:] else ""
+        return f"{names[0]} {'does not feel' if is_denied else 'feels'} {args[1]}{about}"
+    if name in _RELATIONS:
+        names[-1] = clause(args[-1]) if name in _CLAUSES else names[-1]
+        return _RELATIONS[name][is_denied].format(*names, attribute=args[-2:][0], value=args[-1])
+    if name in _EVENTS and not is_denied:
+        return event_clause(formula)
+    words, negation = name.replace("_", " "), "not " * is_denied
+    if len(args) == 1:
+        return f"{names[0]} is {negation}{words}"
+    return f"{names[0]} {'does not ' * is_denied}{words} {_listed(names[1:])}"
+
+
+def event_sentence(event: Term) -> str:
+    return as_sentence(event_clause(event))
+
+
+def event_clause(event: Term) -> str:
+    names = [noun(arg) for arg in event.args]
+    try:
+        return _EVENTS[event.name].format(
+            *names,
+            last=clause(event.args[-1]) if event.name in _FACT_LAST else names[-1],
+            all=_listed(names[:-1]),
+            others=_listed(names[1:-1]) or "everyone there",
+        )
+    except (KeyError, IndexError):
+        return str(event)
+
+
+def noun(name: Formula) -> str:
+    """A name in lower case is a common noun."""
+    if isinstance(name, Term):
+        return f"the fact that {clause(name)}"
+    is_bare = name[:1].islower() and not name.startswith(("the ", "a ", "an ")) and name != BLANK
+    return f"the {name}" if is_bare else name
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,1 @@
+"""Nested beliefs, the events that change them, and agents that act on them."""

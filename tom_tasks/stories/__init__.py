@@ -1,0 +1,1 @@
+"""Reading everyday English into the events and questions of the simulator."""
