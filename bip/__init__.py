@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     from bip.scenarios.infer import infer_many as infer_many
     from bip.scenarios.parameters import Parameters as Parameters
     from bip.scenarios.schema import Scenario as Scenario
+    from bip.social.abduction import abduce as abduce
+    from bip.social.assistant import Assistant as Assistant
+    from bip.social.simulation import simulate as simulate
     from tom_tasks.datasets import Item as Item
     from tom_tasks.datasets import load_items as load_items
     from tom_tasks.errors import InputError as InputError
@@ -69,6 +72,9 @@ _EXPORTS = {
     "bip.scenarios.infer": ["action_likelihood", "infer", "infer_many"],
     "bip.scenarios.parameters": ["Parameters"],
     "bip.scenarios.schema": ["Scenario"],
+    "bip.social.abduction": ["abduce"],
+    "bip.social.assistant": ["Assistant"],
+    "bip.social.simulation": ["simulate"],
     "tom_tasks.datasets": ["Item", "load_items"],
     "tom_tasks.errors": ["InputError"],
 }
