@@ -17,7 +17,8 @@ def evaluate(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="DATASET_OR_FILE", help="bigtom, mmtom, foodtrucks, or a file of items."
+            metavar="DATASET_OR_FILE",
+            help="bigtom, mmtom, tomi, hitom, foodtrucks, or a file of items.",
         ),
     ],
     data: Annotated[
