@@ -13,6 +13,7 @@ from bip.cli.examples import examples
 from bip.cli.fit import fit
 from bip.cli.infer import infer
 from bip.cli.sample import sample
+from bip.cli.simulate import simulate
 from bip.cli.terminal import messages_on_stderr
 
 app = typer.Typer(
@@ -27,6 +28,7 @@ app.command()(ask)
 app.command("eval")(evaluate)
 app.command()(fit)
 app.command()(sample)
+app.command()(simulate)
 app.command()(examples)
 
 

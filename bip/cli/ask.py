@@ -15,6 +15,10 @@ def ask(
     question: Annotated[str, typer.Option(metavar="TEXT", help="About someone in the story.")],
     choices: Annotated[list[str], typer.Option("--choice", metavar="TEXT", help="Two or more.")],
     method: options.Method = "auto",
+    rules: Annotated[
+        list[str] | None,
+        typer.Option("--rule", metavar="NAME:VALUE", help="A world rule, such as entering:hides."),
+    ] = None,
     policy_name: options.PolicyName = None,
     parameters: options.Parameters = None,
     prompts: options.Prompts = None,
@@ -40,12 +44,13 @@ def ask(
     policy = options.make_policy(policy_name, prompts)
     fitted = options.make_parameters(parameters, temperature=temperature)
     reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
-    loaded = options.open_model(model, adapter)
+    loaded = options.model_when_needed(model, adapter)
     with progress_bar() as progress:
         answer = bip.ask(
             story,
             question,
             choices,
+            rules=rules,
             method=method,
             model=loaded,
             policy=policy,

@@ -27,8 +27,8 @@ Method = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="auto, inverse, direct; or to reason first: cot, power-low, power-high, anneal, smc,"
-        " vote.",
+        help="auto, inverse, direct, simtom, symbolic; or to reason first: cot, power-low,"
+        " power-high, anneal, smc, vote.",
     ),
 ]
 MaxNewTokens = Annotated[int, typer.Option(metavar="N", help="The longest text to sample.")]

@@ -1,5 +1,6 @@
 """The exact posterior over an agent's goal and beliefs, at every step of an episode."""
 
+import copy
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -125,7 +126,7 @@ class EpisodePosterior:
         options = self._agent.world.options(self._situations[-1])
         if not options:
             return {}
-        joint = _normalised(self._drift.forward(self._filtered[-1]))
+        joint = next_minds(self)
         return {name: float((np.exp(self._next[i]) * joint).sum()) for name, i in options.items()}
 
     def update(self, action: Move) -> "EpisodePosterior":
@@ -230,6 +231,30 @@ def track(
     """The posterior of `episode_model`, by forward-backward rather than enumeration."""
     drift = make_drift(agent.goal_prior, agent.belief_prior, 0.0, False)
     return EpisodePosterior(agent, (), (), (), (drift.log_prior,))._extended(steps, log_likelihoods)
+
+
+def agent_of(posterior: EpisodePosterior) -> Agent:
+    return posterior._agent
+
+
+def situation_of(posterior: EpisodePosterior) -> Situation:
+    """After the last action."""
+    return posterior._situations[-1]
+
+
+def next_minds(posterior: EpisodePosterior) -> Table:
+    """The probability of each goal and initial belief behind the action to come."""
+    return _normalised(posterior._drift.forward(posterior._filtered[-1]))
+
+
+def resumed(posterior: EpisodePosterior, situation: Situation) -> EpisodePosterior:
+    """After someone else has changed the agent's situation, which is no evidence of its mind."""
+    if posterior._steps:
+        *earlier, last = posterior._steps
+        return replace(posterior, _steps=(*earlier, last._replace(after=situation)))
+    world = copy.copy(posterior._agent.world)
+    world.start = situation
+    return replace(posterior, _agent=posterior._agent._replace(world=world))
 
 
 def _normalised(log_joint: Table) -> Table:

@@ -11,7 +11,7 @@ from tom_tasks.language.perspective import Sentence
 
 @dataclass(frozen=True, repr=False)
 class Answer:
-    """Each choice's probability, with how `inverse` read the story, or what the model reasoned."""
+    """Each choice's probability, with how the story was read, or what the model reasoned."""
 
     probabilities: dict[str, float]
     method: str
@@ -19,7 +19,10 @@ class Answer:
     reading: Sequence[Sentence] = ()
     posterior: Posterior | EpisodePosterior | None = None
     reasoning: Sequence[str] = ()
-    scenario: dict[str, Any] | None = None  # a world that was read, as `bip.infer` takes it
+    scenario: dict[str, Any] | None = (
+        None  # a world that was read, for `bip.infer` or `bip.simulate`
+    )
+    because: Sequence[str] = ()
 
     @property
     def answer(self) -> str | None:
@@ -36,6 +39,7 @@ class Answer:
             "agent": self.agent,
             "reading": [{"text": s.text, "role": s.role} for s in self.reading],
             "reasoning": list(self.reasoning),
+            "because": list(self.because),
             "scenario": self.scenario,
         }
 
@@ -50,4 +54,5 @@ class Answer:
         choices = probability_table("choice", self.probabilities)
         choices = choices._replace(footer=f"answer ({self.method}): {self.answer or 'none'}")
         reasoning = Table(("reasoning",), [(text,) for text in self.reasoning])
-        return [table for table in (reading, reasoning, choices) if table.rows]
+        because = Table(("because",), [(text,) for text in self.because])
+        return [table for table in (reading, reasoning, because, choices) if table.rows]

@@ -8,7 +8,7 @@ import numpy as np
 
 from bip.inference import EpisodePosterior
 from bip.models.errors import ModelError
-from bip.models.lm.language_model import LanguageModel
+from bip.models.lm.language_model import ModelSource, as_model
 from bip.models.worlds.household import Household
 from bip.models.worlds.minds import Claim, Thinks
 from bip.models.worlds.world import Episode
@@ -24,16 +24,16 @@ from tom_tasks.household.judgements import Score
 from tom_tasks.household.reading import UNREAD, Reading
 
 
-def scorer(model: LanguageModel) -> Score:
+def scorer(model: ModelSource) -> Score:
     @lru_cache(maxsize=4096)
     def score(context: str, options: tuple[str, ...]) -> list[float]:
-        return log_probs(model, [(context, option) for option in options]).tolist()
+        return log_probs(as_model(model), [(context, option) for option in options]).tolist()
 
     return score
 
 
 def plan_household(
-    problem: Problem, reading: Reading, acting: Behaviour, model: LanguageModel
+    problem: Problem, reading: Reading, acting: Behaviour, model: ModelSource
 ) -> Plan[Answer]:
     for sentence in reading.sentences:
         if sentence.role == UNREAD:
@@ -59,7 +59,7 @@ def plan_household(
             probabilities, "inverse", reading.agent, reading.sentences, posterior, scenario=scenario
         )
 
-    return plan_episode(episode, acting, lambda: model).then(answer)
+    return plan_episode(episode, acting, lambda: as_model(model)).then(answer)
 
 
 def _goals(reading: Reading) -> list[str]:

@@ -13,12 +13,11 @@ from bip.scenarios.schema import Scenario
 from tom_tasks.datasets import Problem
 from tom_tasks.language.contested import mark_contested
 from tom_tasks.language.perspective import Sentence, read_perspective
-from tom_tasks.language.questions import read_question
+from tom_tasks.language.questions import Question
 from tom_tasks.language.sentences import join_passages, tidy
 
 
-def plan_inverse(problem: Problem, policy: Policy) -> Plan[Answer]:
-    question = read_question(problem.question, problem.choices, problem.story)
+def plan_inverse(problem: Problem, question: Question, policy: Policy) -> Plan[Answer]:
     reading = read_perspective(problem.story, question.agent)
     action = _passage(reading, "action")
     if not action or question.topic == "action":

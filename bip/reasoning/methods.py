@@ -7,7 +7,7 @@ from typing import Any
 
 from bip.models.errors import ModelError
 from bip.models.lm import DEFAULT_MODEL
-from bip.models.lm.language_model import LanguageModel, ModelSource, as_model
+from bip.models.lm.language_model import ModelSource, when_needed
 from bip.plans import Plan, run_plans
 from bip.policies.worlds import AnyPolicy
 from bip.reasoning import sampled
@@ -15,18 +15,24 @@ from bip.reasoning.answer import Answer
 from bip.reasoning.direct import plan_direct
 from bip.reasoning.household import plan_household, scorer
 from bip.reasoning.inverse import plan_inverse
+from bip.reasoning.noticing import asks_awareness, plan_noticing
 from bip.reasoning.sampled import Reasoning
+from bip.reasoning.simulated import plan_simtom, plan_symbolic, simulator_answer
 from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour
 from bip.scoring import Progress
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
-from tom_tasks.household.judgements import Score
 from tom_tasks.household.reading import read_household
+from tom_tasks.language.noticing import read_turn
+from tom_tasks.language.perspective import read_perspective
 from tom_tasks.language.questions import read_question
 from tom_tasks.language.sentences import content_words
+from tom_tasks.minds.rules import read_rules
+from tom_tasks.stories.reading import UNREAD
+from tom_tasks.stories.solving import StorySolver
 
-_METHODS = ("auto", "inverse", "direct", *sampled.METHODS)
+_METHODS = ("auto", "inverse", "direct", "simtom", "symbolic", *sampled.METHODS)
 
 
 def ask(
@@ -49,12 +55,22 @@ def ask(
     solver = Solver(
         method, behaviour(policy, as_parameters(parameters)), reasoning or Reasoning(), seed
     )
-    return next(solver.solve(as_model(model), [("the story", problem)], progress))
+    warn_of_unknown_rules([problem])
+    answer = next(solver.solve(model, [("the story", problem)], progress))
+    for sentence in answer.reading if answer.method in ("simulator", "symbolic") else ():
+        if sentence.role == UNREAD:
+            warnings.warn(f"this sentence was not read: {quoted(sentence.text)}", stacklevel=1)
+    return answer
 
 
 def require_method(method: str) -> None:
     if method not in _METHODS:
         raise InputError(f"unknown method {quoted(method)}", suggest(method, _METHODS))
+
+
+def warn_of_unknown_rules(problems: Sequence[Problem]) -> None:
+    if unknown := dict.fromkeys(name for p in problems for name in read_rules(p.rules)[1]):
+        warnings.warn(f"no method uses these rules: {', '.join(unknown)}", stacklevel=1)
 
 
 @dataclass(frozen=True)
@@ -69,38 +85,70 @@ class Solver:
     def __post_init__(self) -> None:
         require_method(self.method)
 
-    def solve(
-        self, model: LanguageModel, named: Sequence[tuple[str, Problem]], progress: Progress | None
-    ) -> Iterator[Answer]:
-        """The names are for messages alone."""
-        problems = [problem for _, problem in named]
-        if rules := dict.fromkeys(rule for problem in problems for rule in problem.rules):
-            warnings.warn(f"no method uses these rules: {', '.join(rules)}", stacklevel=1)
+    @property
+    def samples(self) -> bool:
         writes_answer = self.method == "direct" and self.reasoning.read == "generated"
-        if self.method in sampled.METHODS or writes_answer:
+        return self.method in sampled.METHODS or writes_answer
+
+    def solve(
+        self, source: ModelSource, named: Sequence[tuple[str, Problem]], progress: Progress | None
+    ) -> Iterator[Answer]:
+        """The names are for messages alone. The model is loaded only if an answer needs it."""
+        problems, model = [problem for _, problem in named], when_needed(source)
+        if self.samples:
             plans = sampled.plan_sampled(
-                model, problems, self.method, self.reasoning, self.seed, progress
+                model(), problems, self.method, self.reasoning, self.seed, progress
             )
         else:
-            score = scorer(model)
-            plans = [self._plan(problem, model, score) for problem in problems]
+            plans = list(map(_Router(self, model).plan, problems))
         names = [name for name, _ in named]
         return run_plans(model, list(zip(names, plans, strict=True)), progress)
 
-    def _plan(self, problem: Problem, model: LanguageModel, score: Score) -> Plan[Answer]:
-        if self.method != "direct" and (reading := read_household(problem, score)):
+
+class _Router:
+    """Picks a way to answer by what can be read of a problem."""
+
+    def __init__(self, solver: Solver, model: ModelSource) -> None:
+        self._method, self._acting, self._model = solver.method, solver.acting, model
+        self._score = scorer(model)
+        self._stories = StorySolver(self._score)
+
+    def plan(self, problem: Problem) -> Plan[Answer]:
+        method = self._method
+        if method == "direct":
+            return plan_direct(problem)
+        if method != "inverse":
+            told = problem.story, problem.question, problem.choices, problem.rules
+            solution = self._stories.solve(*told)
+            if method != "auto":
+                return (plan_simtom if method == "simtom" else plan_symbolic)(problem, solution)
+            if solution and not solution.is_belied():
+                answer = simulator_answer(problem, solution)
+                return Plan([], lambda _: answer)
+        return self._as_search(problem) or self._as_prose(problem)
+
+    def _as_search(self, problem: Problem) -> Plan[Answer] | None:
+        if reading := read_household(problem, self._score):
             try:
-                return plan_household(problem, reading, self.acting, model)
+                return plan_household(problem, reading, self._acting, self._model)
             except ModelError as error:
                 warnings.warn(f"the story was misread as a search ({error})", stacklevel=1)
-        if self.method == "direct" or (self.method == "auto" and _can_be_looked_up(problem)):
+        return None
+
+    def _as_prose(self, problem: Problem) -> Plan[Answer]:
+        question = read_question(problem.question, problem.choices, problem.story)
+        told = content_words(problem.story)
+        can_be_looked_up = any(content_words(choice) <= told for choice in problem.choices)
+        if self._method == "auto" and question.topic == "other" and can_be_looked_up:
             return plan_direct(problem)
-        return plan_inverse(problem, self.acting.policy.language)
-
-
-def _can_be_looked_up(problem: Problem) -> bool:
-    """Whether the question names no state of mind, and the story has the words of a choice."""
-    if read_question(problem.question, problem.choices).topic != "other":
-        return False
-    told = content_words(problem.story)
-    return any(content_words(choice) <= told for choice in problem.choices)
+        if turn := read_turn(problem.story, question.agent):
+            roles = [sentence.role for sentence in read_perspective(problem.story, question.agent)]
+            # A deed shows a belief better than anything that the agent may have noticed.
+            is_explained = (
+                question.topic != "action" and "action" in roles and not turn.is_only_percept
+            )
+            if asks_awareness(problem) or (
+                question.topic in ("belief", "action") and not is_explained
+            ):
+                return plan_noticing(problem, question, turn)
+        return plan_inverse(problem, question, self._acting.policy.language)

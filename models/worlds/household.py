@@ -1,8 +1,9 @@
 """An agent that looks for an object among rooms, containers and surfaces."""
 
+import copy
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from jaxtyping import Bool, Float
@@ -125,9 +126,45 @@ class Household(World):
             search.unsearched_credences(self.plan, situation),
         )
         seen = search.sightings(situation)[index]
-        if seen.any() or situation.held[index]:
-            return np.broadcast_to(np.append(seen, False).astype(float), guessed.shape)
+        known = np.append(seen, search.known_absent(situation)[index])
+        if known.any() or situation.held[index]:
+            return np.broadcast_to(known.astype(float), guessed.shape)
         return guessed
+
+    def key(self, situation: State) -> Hashable:
+        return tuple(part.tobytes() for part in situation if part is not None)
+
+    def truth(self, situation: State, about: str) -> Bool[np.ndarray, " value"]:
+        index = self._objects.index(about)
+        there = situation.stock[index] > 0
+        return np.append(there, not there.any() and not situation.held[index])
+
+    def truth_words(self, situation: State, about: str) -> str:
+        places = np.flatnonzero(self.truth(situation, about)[:-1])
+        return f"The {about} is {' and '.join(map(self._within, places)) or 'not in the house'}."
+
+    def told(self, situation: State, about: str) -> State:
+        news = np.array(self._objects) == about
+        return situation._replace(told=news if situation.told is None else situation.told | news)
+
+    def initial_credences(self, about: str) -> Float[np.ndarray, "belief value"]:
+        return self.plan.guesses
+
+    def supposing(self, about: str, value: str) -> Self:
+        other, stock = copy.copy(self), self.start.stock.copy()
+        stock[self._objects.index(about)] = [place.name == value for place in self._places]
+        other.start = self.start._replace(stock=stock)
+        return other
+
+    def believing(self, about: str, credences: Float[np.ndarray, "row value"]) -> Self:
+        """A mind here holds a belief about its goal alone, so no others combine with the rows."""
+        other = copy.copy(self)
+        other.minds = self.minds.with_beliefs(len(credences))
+        other.plan = self.plan._replace(guesses=credences)
+        return other
+
+    def achieved(self, situation: State) -> Bool[np.ndarray, " goal"]:
+        return situation.held[: self.minds.shape[0]]
 
     def action_name(self, situation: State, action: int) -> str:
         name = self.actions[action]
@@ -156,6 +193,8 @@ class Household(World):
             nearest = int(situation.spot) if situation.spot in seen else next(iter(seen), 0)
             where = "" if situation.held[goal] else self._within(nearest)
             return [f"{SUBJECT} {known}{where}."] * len(self.minds.beliefs)
+        if search.known_absent(situation)[goal]:
+            return [f"{SUBJECT} knows it is not in the house."] * len(self.minds.beliefs)
         tried = np.flatnonzero(situation.searched & self.plan.is_container)
         unsure = f"{SUBJECT} has no idea where it is"
         if len(tried):

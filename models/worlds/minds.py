@@ -1,7 +1,7 @@
 """The goals and initial beliefs that an agent may have, and claims about them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +58,12 @@ class Minds:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.goal_prior), len(self.belief_prior)
+
+    def with_beliefs(self, count: int) -> "Minds":
+        """The same goals, with so many numbered initial beliefs, all equally likely."""
+        require_few_minds(len(self.goal_prior), count)
+        names = tuple(f"belief {number}" for number in range(1, count + 1))
+        return replace(self, belief_prior=np.full(count, 1 / count), beliefs=names)
 
 
 def require_few_minds(goals: int, beliefs: int) -> None:

@@ -4,7 +4,7 @@ import copy
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from numbers import Real
 from typing import Any, Self
@@ -71,9 +71,13 @@ class POMDP(World):
         self._worlds = [
             dict(zip(self._hidden, v, strict=True)) for v in product(*self._hidden.values())
         ]
-        self.minds, self._beliefs = self._minds(named_prior(goals, "goals"), beliefs or {})
+        self.minds, self._tables = self._minds(named_prior(goals, "goals"), beliefs or {})
+        self._beliefs = _combined(self._tables.values())
         self._effects = functools.cache(self._compute_effects)
-        self._graph = BeliefGraph(self._effects, self._beliefs, discount, horizon)
+        self._new_graph = functools.partial(
+            BeliefGraph, self._effects, discount=discount, horizon=horizon
+        )
+        self._graph = self._new_graph(self._beliefs)
         self._begin(start, facts or {})
 
     def variant(self, start: Hashable, facts: Facts) -> Self:
@@ -96,20 +100,17 @@ class POMDP(World):
 
     def _minds(
         self, goals: dict[str, float], given: Mapping[str, Beliefs]
-    ) -> tuple[Minds, np.ndarray]:
+    ) -> tuple[Minds, dict[str, np.ndarray]]:
         beliefs = {name: _default_beliefs(values) for name, values in self._hidden.items()}
         beliefs |= {require_known(name, beliefs, "hidden object"): b for name, b in given.items()}
         sizes = [len(named_prior(list(options), "beliefs")) for options in beliefs.values()]
         require_few_minds(len(goals), math.prod(sizes))
-        tables = [credence_table(beliefs[name], values) for name, values in self._hidden.items()]
-        joint: np.ndarray = np.ones((1, 1))
-        for table in tables:
-            joint = np.kron(joint, table)
+        tables = {name: credence_table(beliefs[name], v) for name, v in self._hidden.items()}
         labels = [[f"{name}: {label}" for label in options] for name, options in beliefs.items()]
         names = tuple("; ".join(parts) or "nothing is hidden" for parts in product(*labels))
         factors = {name: Factor(v, np.ones(len(goals), bool)) for name, v in self._hidden.items()}
-        priors = np.array(list(goals.values())), np.full(len(joint), 1 / len(joint))
-        return Minds(*priors, one_hot(goals), names, factors), joint
+        priors = np.array(list(goals.values())), np.full(len(names), 1 / len(names))
+        return Minds(*priors, one_hot(goals), names, factors), tables
 
     def _compute_effects(self, state: Hashable) -> list[Effect]:
         effects = []
@@ -149,10 +150,42 @@ class POMDP(World):
 
     def credences(self, situation: Node, about: str) -> Float[np.ndarray, "belief value"]:
         beliefs = self._beliefs * situation.likelihood
-        has_value = [
-            [world[about] == value for value in self._hidden[about]] for world in self._worlds
-        ]
-        return beliefs @ np.array(has_value) / beliefs.sum(axis=1, keepdims=True)
+        return beliefs @ self._has_value(about) / beliefs.sum(axis=1, keepdims=True)
+
+    def _has_value(self, about: str) -> Bool[np.ndarray, "world value"]:
+        return np.array(
+            [[w[about] == value for value in self._hidden[about]] for w in self._worlds]
+        )
+
+    def key(self, situation: Node) -> Hashable:
+        return situation.rounded()
+
+    def truth(self, situation: Node, about: str) -> Bool[np.ndarray, " value"]:
+        return self._has_value(about)[self._truth]
+
+    def truth_words(self, situation: Node, about: str) -> str:
+        words = self._fact_words(about, self._worlds[self._truth][about])
+        return f"{words[0].upper()}{words[1:]}."
+
+    def told(self, situation: Node, about: str) -> Node:
+        fits = self._has_value(about) @ self.truth(situation, about)
+        return situation.after(situation.state, 1.0 * fits)
+
+    def initial_credences(self, about: str) -> Float[np.ndarray, "belief value"]:
+        return self._beliefs @ self._has_value(about)
+
+    def supposing(self, about: str, value: str) -> Self:
+        return self.variant(self.start.state, self._worlds[self._truth] | {about: value})
+
+    def believing(self, about: str, credences: Float[np.ndarray, "row value"]) -> Self:
+        other = copy.copy(self)
+        others = math.prod(len(table) for name, table in self._tables.items() if name != about)
+        other.minds = self.minds.with_beliefs(len(credences) * others)
+        other._beliefs = np.vstack(
+            [_combined((self._tables | {about: row[None]}).values()) for row in credences]
+        )
+        other._graph = self._new_graph(other._beliefs)
+        return other
 
     def path(self, situations: Sequence[Node]) -> Floor | list[str]:
         return [str(situation.state) for situation in situations]
@@ -186,6 +219,11 @@ class POMDP(World):
 
     def _action_words(self, action: str) -> str:
         return f"{SUBJECT} decides to {action}."
+
+
+def _combined(tables: Iterable[np.ndarray]) -> Float[np.ndarray, "belief world"]:
+    """Beliefs about each object, as independent parts of one about the whole world."""
+    return functools.reduce(np.kron, tables, np.ones((1, 1)))
 
 
 def _default_beliefs(values: Sequence[str]) -> Beliefs:

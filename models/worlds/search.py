@@ -29,6 +29,8 @@ class State(NamedTuple):
     opened: Bool[Any, " place"]
     held: Bool[Any, " object"]
     stopped: Bool[Any, ""]
+    # The objects whose whereabouts the agent has heard. None costs a jitted batch nothing.
+    told: Bool[Any, " object"] | None = None
 
 
 def _namespace(state: State) -> Any:
@@ -76,7 +78,16 @@ def unsearched_credences(plan: Plan, state: State) -> Float[Any, "belief place+1
 
 
 def sightings(state: State) -> Bool[Any, "object place"]:
-    return (state.stock > 0) & state.searched[None]
+    """Being told counts as seeing."""
+    shown = state.searched[None]
+    return (state.stock > 0) & (shown if state.told is None else shown | state.told[:, None])
+
+
+def known_absent(state: State) -> Bool[Any, " object"]:
+    """The objects that the agent has been told are not in the house."""
+    if state.told is None:
+        return _namespace(state).zeros_like(state.held)
+    return state.told & ~state.held & ~state.stock.any(axis=1)
 
 
 def values(plan: Plan, state: State) -> tuple[Float[Any, "action kind"], Int[Any, "goal belief"]]:
@@ -88,7 +99,8 @@ def values(plan: Plan, state: State) -> tuple[Float[Any, "action kind"], Int[Any
     xp, at = _namespace(state), _at(state)
     (goals, objects), beliefs, places = plan.wanted.shape, len(plan.guesses), len(at)
     held, seen = state.held[:goals], sightings(state)[:goals]
-    known = xp.concatenate([seen & ~held[:, None], xp.zeros((goals, 1), bool)], axis=1)
+    absent = known_absent(state)[:goals]
+    known = xp.concatenate([seen & ~held[:, None], absent[:, None]], axis=1)
     credences = xp.concatenate([unsearched_credences(plan, state), known * 1.0]).T
     chances, nowhere = credences[:places], credences[places]
 
@@ -107,6 +119,6 @@ def values(plan: Plan, state: State) -> tuple[Float[Any, "action kind"], Int[Any
             xp.concatenate([xp.zeros((beliefs, objects)), 1.0 * (plan.wanted & ~held[:, None])]).T,
         ]
     )
-    found = (held | seen.any(axis=1))[:, None]
+    found = (held | absent | seen.any(axis=1))[:, None]
     columns = xp.where(found, beliefs + xp.arange(goals)[:, None], xp.arange(beliefs)[None])
     return xp.log(xp.maximum(index, POINTLESS)), columns

@@ -4,7 +4,7 @@ import abc
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from jaxtyping import Bool, Float
@@ -71,6 +71,40 @@ class World(abc.ABC):
     @abc.abstractmethod
     def path(self, situations: Sequence[Situation]) -> Floor | list[str]:
         """Where the agent was: on a map, or by name."""
+
+    @abc.abstractmethod
+    def key(self, situation: Situation) -> Hashable:
+        """Equal for situations that the agent cannot tell apart."""
+
+    @abc.abstractmethod
+    def truth(self, situation: Situation, about: str) -> Bool[np.ndarray, " value"]:
+        """The values that an object really has."""
+
+    @abc.abstractmethod
+    def truth_words(self, situation: Situation, about: str) -> str: ...
+
+    @abc.abstractmethod
+    def told(self, situation: Situation, about: str) -> Situation:
+        """The situation of an agent that has heard the truth about an object, and believes it."""
+
+    @abc.abstractmethod
+    def initial_credences(self, about: str) -> Float[np.ndarray, "belief value"]:
+        """Before the agent has seen anything, even from where it starts."""
+
+    @abc.abstractmethod
+    def supposing(self, about: str, value: str) -> Self:
+        """The same world, with another truth about one object."""
+
+    @abc.abstractmethod
+    def believing(self, about: str, credences: Float[np.ndarray, "row value"]) -> Self:
+        """The same world and situations, with these initial beliefs about one object.
+
+        Its beliefs are each row in turn, with every combination of those about other objects.
+        """
+
+    def achieved(self, situation: Situation) -> Bool[np.ndarray, " goal"]:
+        """The goals that leave nothing to do, though the episode has not ended."""
+        return np.zeros(self.minds.shape[0], bool)
 
     def action_name(self, situation: Situation, action: int) -> str:
         return self.actions[action]

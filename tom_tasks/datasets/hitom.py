@@ -19,7 +19,7 @@ SOURCE = PinnedFile(
     size=2_267_625,
     sha256="1c4077bbcdf815b91dbb791b60dbce3920a98bd63317954ebf94a532d43cd573",
 )
-_RULES = {"trust": "last out", "entering": "reveals"}  # as its prompt tells every solver
+_RULES = {"trust": "last out", "entering": "reveals", "claims": "pairwise"}
 
 
 def load_hitom(data: Path | None, split: str) -> list[Item]:

@@ -79,9 +79,7 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
     overlooked something since, no deed speaks for the present belief.
     """
     texts = split_sentences(story)
-    kinds = [_kind(text, agent) for text in texts]
-    if all(kind == "event" for kind in kinds):
-        kinds = [_kind(text, None) for text in texts]
+    kinds = sentence_kinds(texts, agent)
     _mark_absences(texts, kinds)
     if kinds[-1] == "event" and _may_be_a_deed(texts[-1], agent, story, kinds):
         kinds[-1] = "act"
@@ -104,6 +102,11 @@ def read_perspective(story: str, agent: str | None) -> list[Sentence]:
         return "afterwards" if start < end <= index and kind == "event" else "background"
 
     return [Sentence(text, role(index)) for index, text in enumerate(texts)]
+
+
+def sentence_kinds(texts: list[str], agent: str | None) -> list[_Kind]:
+    kinds = [_kind(text, agent) for text in texts]
+    return [_kind(text, None) for text in texts] if set(kinds) == {"event"} else kinds
 
 
 def _may_be_a_deed(ending: str, agent: str | None, story: str, kinds: list[_Kind]) -> bool:

@@ -1,16 +1,16 @@
 """Formulas, events and questions in English."""
 
+import re
 from collections.abc import Sequence
 
 from tom_tasks.language.sentences import as_sentence
-from tom_tasks.minds.formulas import BLANK, Formula, Term
+from tom_tasks.minds.formulas import BLANK, Formula, Term, parts
 
 # Each as it is affirmed and as it is denied.
 _RELATIONS = {
     "believe": ("{0} believes that {1}", "{0} does not believe that {1}"),
     "know": ("{0} knows that {1}", "{0} does not know that {1}"),
-    "want": ("{0} wants it to be that {1}", "{0} does not want it to be that {1}"),
-    "intend": ("{0} intends that {1}", "{0} does not intend that {1}"),
+    "want": ("", "{0} has no wish that {1}"),
     "trust": ("{0} trusts {1}", "{0} does not trust {1}"),
     "at": ("{0} is in {1}", "{0} is not in {1}"),
     "state": ("the {attribute} of {0} is {value}", "the {attribute} of {0} is not {value}"),
@@ -19,6 +19,7 @@ _RELATIONS = {
     "discussed": ("{0} was discussed", "{0} was not discussed"),
     "common": ("everyone knows that {0}", "not everyone knows that {0}"),
 }
+_CONNECTIVES = {"implies": "if {0}, then {1}", "and": "{0} and {1}", "done": "{0}"}
 _EVENTS = {
     "enter": "{0} enters {1}",
     "leave": "{0} leaves",
@@ -40,7 +41,11 @@ _EVENTS = {
     "sleep": "{0} falls asleep",
     "attend": "{0} pays attention again",
 }
-_CLAUSES = ("believe", "know", "want", "intend", "common")  # their last argument is a formula
+_PREDICATE = re.compile(
+    r" (?:does not (?P<bare>\w+)|(?P<irregular>is|has)(?P<not> not)?"
+    r"|(?P<stem>\w+?)(?:(?<=[hos])e)?s)\b(?P<rest>.*)"
+)
+_CLAUSES = ("believe", "know", "want", "common")  # their last argument is a formula
 _FACT_LAST = ("change", "happen", "assume", "notice", "tell", "lie", "announce")
 
 
@@ -58,6 +63,14 @@ def clause(formula: Formula, is_denied: bool = False) -> str:
     if name == "feel":
         about = f" about {names[2]}" if names[2:] else ""
         return f"{names[0]} {'does not feel' if is_denied else 'feels'} {args[1]}{about}"
+    if name in ("want", "intend") and not (is_denied and name == "want"):
+        return f"{names[0]} {f'does not {name}' if is_denied else f'{name}s'} {wish(*args)}"
+    if name == "at" and names[1][:1].isupper():
+        return f"{names[1]} {'does not have' if is_denied else 'has'} {names[0]}"
+    if name == "state" and args[1] == "value":
+        return f"{names[0]} is {'not ' * is_denied}{args[2]}"
+    if name in _CONNECTIVES and not is_denied and len(args) == _CONNECTIVES[name].count("{"):
+        return _CONNECTIVES[name].format(*map(clause, args))
     if name in _RELATIONS:
         names[-1] = clause(args[-1]) if name in _CLAUSES else names[-1]
         return _RELATIONS[name][is_denied].format(*names, attribute=args[-2:][0], value=args[-1])
@@ -69,12 +82,27 @@ def clause(formula: Formula, is_denied: bool = False) -> str:
     return f"{names[0]} {'does not ' * is_denied}{words} {_listed(names[1:])}"
 
 
+def wish(agent: Formula, content: Formula, words: str | None = None) -> str:
+    """As it follows "Ann wants": "to have the key", "Bo not to be wet". `words` is its clause."""
+    words = words or clause(content)
+    subjects = [noun(part) for part in parts(content) if isinstance(part, str)]
+    subject = next((name for name in subjects if words.startswith(f"{name} ")), "")
+    found = _PREDICATE.fullmatch(words[len(subject) :]) if subject else None
+    if not found:
+        return f"it to be that {words}"
+    verb = found["bare"] or {"is": "be", "has": "have"}.get(found["irregular"]) or found["stem"]
+    infinitive = f"{'not ' * bool(found['bare'] or found['not'])}to {verb}{found['rest']}"
+    return infinitive if subject == noun(agent) else f"{subject} {infinitive}"
+
+
 def event_sentence(event: Term) -> str:
     return as_sentence(event_clause(event))
 
 
 def event_clause(event: Term) -> str:
     names = [noun(arg) for arg in event.args]
+    if event.name == "move" and names[2:] == names[:1]:
+        return f"{names[0]} takes {names[1]}"
     try:
         return _EVENTS[event.name].format(
             *names,

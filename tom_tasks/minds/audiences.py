@@ -62,12 +62,17 @@ class Speech:
     speaker: str
     open_doubters: frozenset[str]  # for reasons that everyone has
     quiet_doubters: frozenset[str]  # whom the others take to be convinced
+    is_pairwise: bool  # no one works out what a claim does to a third party
 
     def __call__(self, chain: Chain) -> bool:
         # To believe a claim is also to take the speaker to believe it.
         hearing = chain[:-1] if chain[-1:] == (self.speaker,) else chain
-        if not hearing or not self.scene(chain) or hearing[-1] in self.open_doubters:
+        if not hearing or not self.scene(chain):
             return False
+        if self.is_pairwise and len(set(chain) - {self.speaker}) > 1:
+            return False
+        if hearing[-1] in self.open_doubters:
+            return self.is_pairwise and chain[:-1] == (self.speaker,)
         return len(hearing) > 1 or hearing[0] not in self.quiet_doubters
 
 
@@ -75,7 +80,7 @@ def speech(state: State, speaker: str, claim: Formula, scene: Scene) -> Speech:
     hearers = [agent for agent in state.agents if agent != speaker and scene((agent,))]
     doubts = {hearer: _doubt(state, hearer, speaker, claim) for hearer in hearers}
     openly, quietly = (frozenset(h for h in doubts if doubts[h] == k) for k in ("open", "quiet"))
-    return Speech(scene, speaker, openly, quietly)
+    return Speech(scene, speaker, openly, quietly, state.rules.claims == "pairwise")
 
 
 def _doubt(state: State, hearer: str, speaker: str, claim: Formula) -> str | None:

@@ -120,7 +120,7 @@ def _feeling(state: State, chain: Chain, agent: str) -> Finding:
 def _faux_pas(state: State, number: int) -> Finding:
     """A remark that gives away a secret or hurts a hearer, from one who did not know it would."""
     remark, then = state.log[number - 1], state.imagine(before=number)
-    if remark.name not in ("tell", "announce", "lie"):
+    if remark.name not in ("tell", "announce", "lie", "inform"):
         raise InputError(f"event {number}, {remark}, is not a remark")
     speaker, claim = str(remark.args[0]), remark.args[-1]
     after = state.imagine(before=number + 1)

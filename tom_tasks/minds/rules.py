@@ -8,12 +8,14 @@ from tom_tasks.errors import InputError, quoted, suggest
 OPTIONS = {
     "entering": ("reveals", "hides"),
     "trust": ("unless seen", "last out", "everyone", "no one"),
+    "claims": ("shared", "pairwise"),
 }
 
 
 class Rules(NamedTuple):
     entering: str = "reveals"
     trust: str = "unless seen"
+    claims: str = "shared"
 
 
 def read_rules(given: Mapping[str, Any]) -> tuple[Rules, list[str]]:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tom_tasks.minds.facts import Chain, Value, Withdrawn, assignments, joined, key_and_value, owner
-from tom_tasks.minds.formulas import Formula, Term, term
+from tom_tasks.minds.formulas import BLANK, Formula, Term, term
 from tom_tasks.minds.rules import Rules
 
 AWAY = "away"  # where an agent is after leaving: in no room, and with no one
@@ -114,24 +114,34 @@ class State:
                 return None if (truth := self.truth(content, chain)) is None else not truth
             case Term("believe", (str(agent), content)):
                 return self.truth(content, joined(chain, (agent,))) is True
+            case Term("know", (str(agent), Term(_, (*_, "?")) as content)):
+                key = key_and_value(content)[0]
+                own = self.value(joined(chain, (agent,)), key)
+                return own is not None and own == self.value(chain, key)
             case Term("know", (agent, content)):
                 believed = self.truth(term("believe", agent, content), chain)
                 return believed and self.truth(content, chain)
         key, claimed = key_and_value(formula)
         if (value := self.value(chain, key)) is not None:
-            return value == claimed
+            return claimed in (value, BLANK)
         if isinstance(key, Term) and key.name == "trust":
             return self.rules.trust != "no one"
         is_closed = joined(self.viewpoint, chain) in ((), (owner(key),))
         is_ruled_out = any(c.value == Withdrawn(claimed, True) for c in self.changes(chain, key))
         return False if is_closed or is_ruled_out else None
 
+    def times_reaching(self, chain: Chain) -> set[int]:
+        """The events that registered in a view."""
+        changes = (change for recorded in self._believed.values() for change in recorded)
+        return {change.time for change in changes if _reaches(change, chain)}
+
     def holds(self, formula: Formula) -> bool:
         return self.truth(formula) is True
 
-    def keys(self, name: str) -> list[Term]:
-        """Of one relation, in any view, in order of appearance."""
-        own = [k for k in self._real | self._believed if isinstance(k, Term) and k.name == name]
+    def keys(self, name: str | None = None) -> list[Term]:
+        """Of one relation or of all, in any view, in order of appearance."""
+        every = self._real | self._believed
+        own = [key for key in every if isinstance(key, Term) and name in (None, key.name)]
         return list(dict.fromkeys([*(self._parent.keys(name) if self._parent else ()), *own]))
 
     @property
