@@ -10,7 +10,11 @@ from typing import Any
 import bip
 
 ROOT = Path(__file__).parents[1]
-_LOCAL_BIGTOM = ROOT.parent / "shared" / "data" / "bigtom"
+
+
+def local_data(name: str) -> Path | None:
+    folder = ROOT.parent / "shared" / "data" / name
+    return folder if folder.is_dir() else None
 
 
 def parser(description: str | None, model: str | None = None) -> argparse.ArgumentParser:
@@ -22,7 +26,7 @@ def parser(description: str | None, model: str | None = None) -> argparse.Argume
 
 
 def add_bigtom_options(arguments: argparse.ArgumentParser) -> None:
-    local = _LOCAL_BIGTOM if _LOCAL_BIGTOM.is_dir() else None
+    local = local_data("bigtom")
     arguments.add_argument("--data", default=local, help="a copy of BigToM; else it is downloaded")
     arguments.add_argument("--limit", type=int, help="use only the first items")
 

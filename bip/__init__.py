@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bip.evaluation.accuracy import Evaluation as Evaluation
+    from bip.evaluation.audit import audit as audit
     from bip.evaluation.evaluate import evaluate as evaluate
     from bip.evaluation.foodtrucks import evaluate_foodtrucks as evaluate_foodtrucks
     from bip.evaluation.prompt_runs import run_prompts as run_prompts
     from bip.fitting.fit import fit as fit
     from bip.fitting.result import Fit as Fit
+    from bip.generation.generate import generate as generate
     from bip.inference import EpisodePosterior as EpisodePosterior
     from bip.inference import Posterior as Posterior
     from bip.inference import enumerate_joint as enumerate_joint
@@ -40,20 +42,26 @@ if TYPE_CHECKING:
     from bip.social.abduction import abduce as abduce
     from bip.social.assistant import Assistant as Assistant
     from bip.social.simulation import simulate as simulate
+    from bip.training.settings import Training as Training
+    from bip.training.train import train as train
     from tom_tasks.datasets import Item as Item
     from tom_tasks.datasets import load_items as load_items
     from tom_tasks.errors import InputError as InputError
+    from tom_tasks.generation.interest import Interest as Interest
+    from tom_tasks.generation.search import Search as Search
 
 __version__ = "0.1.0"
 
 # Imported on first use: JAX takes seconds, and `bip --help` must not wait for it.
 _EXPORTS = {
     "bip.evaluation.accuracy": ["Evaluation"],
+    "bip.evaluation.audit": ["audit"],
     "bip.evaluation.evaluate": ["evaluate"],
     "bip.evaluation.foodtrucks": ["evaluate_foodtrucks"],
     "bip.evaluation.prompt_runs": ["run_prompts"],
     "bip.fitting.fit": ["fit"],
     "bip.fitting.result": ["Fit"],
+    "bip.generation.generate": ["generate"],
     "bip.inference": ["EpisodePosterior", "Posterior", "enumerate_joint"],
     "bip.models.errors": ["ModelError"],
     "bip.models.lm.language_model": ["load_model"],
@@ -75,8 +83,12 @@ _EXPORTS = {
     "bip.social.abduction": ["abduce"],
     "bip.social.assistant": ["Assistant"],
     "bip.social.simulation": ["simulate"],
+    "bip.training.settings": ["Training"],
+    "bip.training.train": ["train"],
     "tom_tasks.datasets": ["Item", "load_items"],
     "tom_tasks.errors": ["InputError"],
+    "tom_tasks.generation.interest": ["Interest"],
+    "tom_tasks.generation.search": ["Search"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_MODULE_OF)

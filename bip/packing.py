@@ -103,9 +103,8 @@ def cache_capacity(trie: Trie) -> int:
     return max(bucket(int(trie.depths.max()) + 1), PACK_SIZE) + PACK_SIZE
 
 
-def packs(trie: Trie, is_long: bool) -> Iterator[tuple[Pack, slice, int]]:
+def packs(trie: Trie, is_long: bool, capacity: int) -> Iterator[tuple[Pack, slice, int]]:
     """Each pack, the edges that it scores, and how many nodes it holds. Run them in order."""
-    capacity = cache_capacity(trie)
     windowed = trie.depths.max() < _DEEPEST_WINDOWED
     path = np.zeros(0, np.int64)
     slot_of = np.zeros(len(trie.tokens), np.int32)

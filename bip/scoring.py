@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, pairwise
 from typing import NamedTuple
 
 import jax
@@ -15,6 +16,7 @@ from bip.models.lm.compiling import prefill_jit
 from bip.models.lm.decoder import Decoder, Jit
 from bip.models.lm.language_model import LanguageModel
 from bip.models.lm.layers import Activations
+from bip.models.lm.sharding import copies, device_of
 from bip.models.lm.tokenizer import Chat
 from bip.packing import (
     Edges,
@@ -79,6 +81,12 @@ def tokenize_pairs(model: LanguageModel, pairs: Sequence[Pair]) -> list[Sequence
     return sequences
 
 
+def count_tokens(model: LanguageModel, pairs: Sequence[Pair]) -> int:
+    """That scoring these pairs takes through the model, each shared prefix once."""
+    inputs = sorted(sequence.tokens[:-1] for sequence in tokenize_pairs(model, pairs))
+    return sum(len(b) - common_prefix(a, b) for a, b in pairwise([[], *inputs]))
+
+
 def score_sequences(
     decoder: Decoder, sequences: Sequence[Sequenced], progress: Progress | None = None
 ) -> list[Float[np.ndarray, " token"]]:
@@ -89,17 +97,23 @@ def score_sequences(
         if start < len(tokens):
             regimes.setdefault(decoder.config.is_long(len(tokens)), []).append(index)
     # On a CPU, a second stream keeps the cores busy while the first is between products.
-    streams = 2 if jax.default_backend() == "cpu" else 1
+    decoders = copies(decoder)
+    streams = max(len(decoders), 2 if jax.default_backend() == "cpu" else 1)
     parts = [
         _Part([group[i] for i in part], build_trie([sequences[group[i]] for i in part]), is_long)
         for is_long, group in regimes.items()
         for part in split_evenly([sequences[i] for i in group], streams)
     ]
     scores = [np.zeros(0) for _ in sequences]
-    running = [_score_part(decoder, part, scores) for part in parts]
+    running = [(d, _score_part(d, part, scores)) for d, part in zip(cycle(decoders), parts)]
+
+    def advance(stream: tuple[Decoder, Iterator[int]]) -> int:
+        with jax.default_device(device_of(stream[0])):
+            return next(stream[1], 0)
+
     done, total = 0, sum(len(part.trie.tokens) for part in parts)
     with ThreadPoolExecutor(streams) as threads:
-        while nodes := sum(threads.map(lambda stream: next(stream, 0), running)):
+        while nodes := sum(threads.map(advance, running)):
             done += nodes
             if progress:
                 progress(done, total)
@@ -109,9 +123,10 @@ def score_sequences(
 def _score_part(decoder: Decoder, part: _Part, scores: list[np.ndarray]) -> Iterator[int]:
     """Yields the nodes of each pack that it runs, and at the end fills in the part's `scores`."""
     trie = part.trie
-    cache = empty_cache(decoder.config, 1, cache_capacity(trie), decoder.unembedding.dtype)
+    capacity = cache_capacity(trie)
+    cache = empty_cache(decoder.config, 1, capacity, decoder.unembedding.dtype)
     edge_scores = np.zeros(len(trie.edge_nodes))
-    for pack, edges, nodes in packs(trie, part.is_long):
+    for pack, edges, nodes in packs(trie, part.is_long, capacity):
         packed, cache = score_pack(decoder, pack, cache, prefill_jit)
         edge_scores[edges] = np.asarray(packed)[: edges.stop - edges.start]
         if np.isnan(edge_scores[edges]).any():

@@ -8,13 +8,16 @@ import typer
 
 from bip import __version__
 from bip.cli.ask import ask
+from bip.cli.audit import audit
 from bip.cli.evaluate import evaluate
 from bip.cli.examples import examples
 from bip.cli.fit import fit
+from bip.cli.generate import generate
 from bip.cli.infer import infer
 from bip.cli.sample import sample
 from bip.cli.simulate import simulate
 from bip.cli.terminal import messages_on_stderr
+from bip.cli.train import train
 
 app = typer.Typer(
     add_completion=False,
@@ -29,6 +32,9 @@ app.command("eval")(evaluate)
 app.command()(fit)
 app.command()(sample)
 app.command()(simulate)
+app.command()(audit)
+app.command()(generate)
+app.command()(train)
 app.command()(examples)
 
 

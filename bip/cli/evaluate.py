@@ -14,22 +14,17 @@ from tom_tasks.errors import InputError
 
 
 def evaluate(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="DATASET_OR_FILE",
-            help="bigtom, mmtom, tomi, hitom, foodtrucks, or a file of items.",
-        ),
-    ],
-    data: Annotated[
-        Path | None, typer.Option(help="A local copy of the data set. Skips the checksum.")
+    source: options.Source,
+    data: options.Data = None,
+    split: options.Split = "all",
+    only: options.Only = None,
+    limit: options.Limit = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Keep N items, drawn the same way every time.")
     ] = None,
-    split: Annotated[str, typer.Option(metavar="dev|test|all", help="Of a data set.")] = "all",
-    only: Annotated[str | None, typer.Option(metavar="GLOB", help="Groups to keep.")] = None,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Keep the first N items.")] = None,
     method: options.Method = "auto",
     out: Annotated[
-        Path | None, typer.Option(metavar="RUN.jsonl", help="Write every answer here.")
+        Path | None, typer.Option(metavar="RUN.jsonl", help="Write the run here, or resume it.")
     ] = None,
     plot: options.Plot = None,
     policy_name: options.PolicyName = None,
@@ -45,11 +40,15 @@ def evaluate(
     model: options.Model = DEFAULT_MODEL,
     adapter: options.Adapter = None,
     seed: options.Seed = 0,
+    coordinator: options.Coordinator = None,
+    processes: options.Processes = None,
+    process_id: options.ProcessId = None,
     as_json: options.Json = False,
 ) -> None:
     """Accuracy, with its interval, on a benchmark or a file of items."""
     if source.lower() == "foodtrucks":
         given: dict[str, object] = {"--only": only, "--limit": limit, "--out": out}
+        given |= {"--sample": sample, "--coordinator": coordinator}
         given |= {"--policy": policy_name, "--parameters": parameters}
         given |= {"--prompt": prompts, "--temperature": temperature}
         given |= {"--split": split != "all", "--method": method not in ("auto", "inverse")}
@@ -58,16 +57,17 @@ def evaluate(
         return _foodtrucks(data, plot, seed, as_json)
     if plot:
         raise InputError("--plot draws the ratings of foodtrucks", "leave it out")
-    items = bip.load_items(source, data=data, split=split, only=only, limit=limit)
+    items = bip.load_items(source, data=data, split=split, only=only, limit=limit, sample=sample)
     options.check_output(out, (".jsonl",), Path(source), data)
 
     from bip.reasoning.methods import require_method
 
     require_method(method)
+    is_first = options.join_processes(coordinator, processes, process_id)
     policy = options.make_policy(policy_name, prompts)
     fitted = options.make_parameters(parameters, temperature=temperature)
     reasoning = bip.Reasoning(max_new_tokens, blocks, steps, particles, read, memory)
-    loaded = options.open_model(model, adapter)
+    loaded = options.model_when_needed(model, adapter)
     with progress_bar() as progress:
         evaluation = bip.evaluate(
             items,
@@ -80,7 +80,8 @@ def evaluate(
             seed=seed,
             progress=progress,
         )
-    show(evaluation, as_json)
+    if is_first:
+        show(evaluation, as_json)
 
 
 def _foodtrucks(data: Path | None, plot: Path | None, seed: int, as_json: bool) -> None:

@@ -1,11 +1,10 @@
 """Options that several commands share, and what they turn into."""
 
-import functools
 import gc
 import os
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,6 +22,25 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Model = Annotated[str, typer.Option(metavar="HUB_ID_OR_FOLDER", help="The language model.")]
 Adapter = Annotated[Path | None, typer.Option(metavar="DIR", help="A LoRA adapter, from PEFT.")]
 Seed = Annotated[int, typer.Option(help="For whatever is sampled.")]
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="DATASET_OR_FILE",
+        help="bigtom, mmtom, tomi, hitom, muma, simpletom, exploretom, foodtrucks, or a file.",
+    ),
+]
+Data = Annotated[
+    Path | None, typer.Option(help="A local copy of the data set. Skips the checksum.")
+]
+Split = Annotated[str, typer.Option(metavar="dev|test|all", help="Of a data set.")]
+Only = Annotated[str | None, typer.Option(metavar="GLOB", help="Groups to keep.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", help="Keep the first N items.")]
+Coordinator = Annotated[
+    str | None,
+    typer.Option(metavar="HOST:PORT|auto", help="Share the work among several processes."),
+]
+Processes = Annotated[int | None, typer.Option(metavar="N", help="How many processes there are.")]
+ProcessId = Annotated[int | None, typer.Option(metavar="I", help="This one's number, from 0.")]
 Method = Annotated[
     str,
     typer.Option(
@@ -65,6 +83,10 @@ Plot = Annotated[
 ]
 
 
+def given(**flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
 def make_policy(name: str | None, prompts: list[str] | None) -> "AnyPolicy":
     from bip.policies import Mixture, Planner, Policy
 
@@ -84,11 +106,11 @@ def make_parameters(path: Path | None, **flags: float | None) -> "bip.Parameters
     from bip.scenarios.parameters import as_parameters
     from tom_tasks.files import Record
 
-    given = {name: value for name, value in flags.items() if value is not None}
+    set_here = given(**flags)
     stored = as_parameters(path).model_dump()
     for own in stored["agents"].values():
-        own.update(dict.fromkeys(own.keys() & given.keys()))
-    return Record(stored | given).validate(bip.Parameters)
+        own.update(dict.fromkeys(own.keys() & set_here.keys()))
+    return Record(stored | set_here).validate(bip.Parameters)
 
 
 def keep_compiled_code() -> None:
@@ -103,16 +125,33 @@ def keep_compiled_code() -> None:
 
 
 def open_model(source: str, adapter: Path | None) -> "LanguageModel":
-    from bip.models.lm.language_model import load_model
+    return model_when_needed(source, adapter)()
+
+
+def model_when_needed(source: str, adapter: Path | None) -> Callable[[], "LanguageModel"]:
+    from bip.models.lm.language_model import Deferred
 
     keep_compiled_code()
     # The libraries' objects live to the end; collecting among them would delay the exit.
     gc.freeze()
-    return load_model(source, adapter=adapter)
+    return Deferred(source, adapter)
 
 
-def model_when_needed(source: str, adapter: Path | None) -> Callable[[], "LanguageModel"]:
-    return functools.cache(lambda: open_model(source, adapter))
+def join_processes(coordinator: str | None, processes: int | None, process_id: int | None) -> bool:
+    """Gives whether this process is the one that prints. "auto" leaves it to JAX, as under Slurm."""
+    if coordinator is None and processes is None and process_id is None:
+        return True
+    import jax
+
+    if coordinator != "auto" and not (coordinator and 0 <= (process_id or 0) < (processes or 0)):
+        hint = "give --coordinator HOST:PORT, --processes N and a --process-id from 0 to N - 1"
+        raise InputError("the processes are not fully described", hint)
+    try:
+        address = None if coordinator == "auto" else coordinator
+        jax.distributed.initialize(address, processes, process_id)
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"the processes could not be joined: {error}") from None
+    return jax.process_index() == 0
 
 
 def check_output(path: Path | None, suffixes: Collection[str], *inputs: Path | None) -> None:

@@ -1,6 +1,7 @@
 """Accuracies with their intervals, overall and by group."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -55,9 +56,15 @@ class Evaluation:
             for name, indices in sorted(members.items())
         }
 
+    @property
+    def methods(self) -> dict[str, int]:
+        """How many items each method answered, and how many "failed"."""
+        return dict(Counter(answer.method for answer in self.answers).most_common())
+
     def to_dict(self) -> dict[str, Any]:
         """What `bip eval --json` prints."""
-        return self._figures() | {"groups": {k: g._figures() for k, g in self.groups.items()}}
+        groups = {name: group._figures() for name, group in self.groups.items()}
+        return self._figures() | {"groups": groups, "methods": self.methods}
 
     def __repr__(self) -> str:
         return as_text([self._table()])
@@ -83,4 +90,6 @@ class Evaluation:
             )
             for name, part in [*self.groups.items(), ("all", self)]
         ]
-        return Table(("group", "n", "accuracy", "95% interval", "confidence"), rows, (1, 2, 3, 4))
+        header = ("group", "n", "accuracy", "95% interval", "confidence")
+        used = ", ".join(f"{method} {count}" for method, count in self.methods.items())
+        return Table(header, rows, (1, 2, 3, 4), f"methods: {used}")

@@ -9,7 +9,7 @@ import numpy as np
 from bip.inference import EpisodePosterior
 from bip.models.errors import ModelError
 from bip.models.lm.language_model import ModelSource, as_model
-from bip.models.worlds.household import Household
+from bip.models.worlds.household import Household, coarse_beliefs
 from bip.models.worlds.minds import Claim, Thinks
 from bip.models.worlds.world import Episode
 from bip.plans import Plan
@@ -40,6 +40,13 @@ def plan_household(
             warnings.warn(f"this sentence was not read: {quoted(sentence.text)}", stacklevel=1)
     scenario: dict[str, Any] = reading.scenario | {"goals": _goals(reading)}
     world = Household(scenario["rooms"], start=scenario["start"], goals=scenario["goals"])
+    if acting.policy.share:  # a language model scores each mind apart, so it gets few
+        asked = (*reading.query.supposed, *reading.query.claims)
+        named = dict.fromkeys(
+            c[1] for c in asked if isinstance(c, claims.Expects) and c[1] in world.places
+        )
+        scenario["beliefs"] = coarse_beliefs(world.places, list(named))
+        world = Household(**{key: scenario[key] for key in ("rooms", "start", "goals", "beliefs")})
     episode = Episode(world, scenario["actions"])
 
     def answer(posterior: EpisodePosterior) -> Answer:

@@ -1,7 +1,7 @@
 """Choosing a method, and asking one question."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ from bip.reasoning.noticing import asks_awareness, plan_noticing
 from bip.reasoning.sampled import Reasoning
 from bip.reasoning.simulated import plan_simtom, plan_symbolic, simulator_answer
 from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour
-from bip.scoring import Progress
+from bip.scoring import Progress, count_tokens
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
@@ -56,7 +56,7 @@ def ask(
         method, behaviour(policy, as_parameters(parameters)), reasoning or Reasoning(), seed
     )
     warn_of_unknown_rules([problem])
-    answer = next(solver.solve(model, [("the story", problem)], progress))
+    answer = Session(solver, model).solve_and_count([("the story", problem)], progress)[0][0]
     for sentence in answer.reading if answer.method in ("simulator", "symbolic") else ():
         if sentence.role == UNREAD:
             warnings.warn(f"this sentence was not read: {quoted(sentence.text)}", stacklevel=1)
@@ -90,30 +90,35 @@ class Solver:
         writes_answer = self.method == "direct" and self.reasoning.read == "generated"
         return self.method in sampled.METHODS or writes_answer
 
-    def solve(
-        self, source: ModelSource, named: Sequence[tuple[str, Problem]], progress: Progress | None
-    ) -> Iterator[Answer]:
-        """The names are for messages alone. The model is loaded only if an answer needs it."""
-        problems, model = [problem for _, problem in named], when_needed(source)
-        if self.samples:
-            plans = sampled.plan_sampled(
-                model(), problems, self.method, self.reasoning, self.seed, progress
-            )
-        else:
-            plans = list(map(_Router(self, model).plan, problems))
-        names = [name for name, _ in named]
-        return run_plans(model, list(zip(names, plans, strict=True)), progress)
 
+class Session:
+    """A solver with its model, which is loaded only if an answer needs it.
 
-class _Router:
-    """Picks a way to answer by what can be read of a problem."""
+    It picks a way to answer each problem by what it can read of it.
+    """
 
     def __init__(self, solver: Solver, model: ModelSource) -> None:
-        self._method, self._acting, self._model = solver.method, solver.acting, model
-        self._score = scorer(model)
+        self._solver, self._model = solver, when_needed(model)
+        self._method, self._acting = solver.method, solver.acting
+        self._score = scorer(self._model)
         self._stories = StorySolver(self._score)
 
-    def plan(self, problem: Problem) -> Plan[Answer]:
+    def solve_and_count(
+        self, named: Sequence[tuple[str, Problem]], progress: Progress | None
+    ) -> list[tuple[Answer, int]]:
+        """Each answer, with the tokens that were scored for it. The names are for messages."""
+        solver, problems = self._solver, [problem for _, problem in named]
+        if solver.samples:
+            settings = solver.method, solver.reasoning, solver.seed
+            plans = sampled.plan_sampled(self._model(), problems, *settings, progress)
+        else:
+            plans = list(map(self._plan, problems))
+        names = [name for name, _ in named]
+        answers = list(run_plans(self._model, list(zip(names, plans, strict=True)), progress))
+        counts = [count_tokens(self._model(), plan.pairs) if plan.pairs else 0 for plan in plans]
+        return list(zip(answers, counts, strict=True))
+
+    def _plan(self, problem: Problem) -> Plan[Answer]:
         method = self._method
         if method == "direct":
             return plan_direct(problem)

@@ -20,10 +20,10 @@ from tom_tasks.language.sentences import as_sentence, content_words, join_passag
 FEATURES = ("news", "background", "routine", "new words", "old words")
 # By topic, and whether the agent noticed. benchmarks/noticing.py fits them.
 WEIGHTS = {
-    ("belief", True): (0.10, 0.12, 0.0, 6.0, 1.9),
-    ("belief", False): (-0.15, 0.19, 0.0, -1.5, 2.6),
-    ("action", True): (0.3, 0.06, 0.13, 0.5, -0.5),
-    ("action", False): (-0.2, 0.02, 0.95, 2.0, 1.6),
+    ("belief", True): (0.11, 0.12, 0.0, 5.95, 1.84),
+    ("belief", False): (-0.15, 0.18, 0.0, -1.5, 2.58),
+    ("action", True): (0.29, 0.07, 0.13, 0.71, -0.25),
+    ("action", False): (-0.21, 0.03, 0.95, 2.07, 1.6),
 }
 _STATED = 0.99  # the probability that an agent noticed, if the story says so
 _ASKS_AWARENESS = re.compile(

@@ -25,7 +25,7 @@ def load_scenarios(path: str | Path) -> list[AnyScenario]:
     """Every scenario in a YAML, JSON, JSON Lines or CSV file. One with a world is an `Episode`."""
     records = read_records(Path(path).expanduser(), KEYS, LIST_KEYS)
     scenarios: dict[str, AnyScenario] = {}
-    for record, scenario in zip(records, _validated(records), strict=True):
+    for record, scenario in zip(records, scenarios_of(records), strict=True):
         scenarios[require_new_id(scenario_name(scenario, len(scenarios)), scenarios, record)] = (
             scenario
         )
@@ -40,7 +40,7 @@ def as_scenarios(sources: Iterable[ScenarioSource] | str | Path) -> list[AnyScen
     if isinstance(sources, str | Path):
         return load_scenarios(sources)
     listed = list(sources)
-    mapped = _validated(Record(source) for source in listed if isinstance(source, Mapping))
+    mapped = scenarios_of(Record(source) for source in listed if isinstance(source, Mapping))
     return [next(mapped) if isinstance(source, Mapping) else _only(source) for source in listed]
 
 
@@ -53,7 +53,7 @@ def _only(source: AnyScenario | str | Path) -> AnyScenario:
     return first
 
 
-def _validated(records: Iterable[Record]) -> Iterator[AnyScenario]:
+def scenarios_of(records: Iterable[Record]) -> Iterator[AnyScenario]:
     reader = None
     for record in records:
         if record.get("world") is None:

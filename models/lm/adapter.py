@@ -1,5 +1,6 @@
 """A LoRA adapter in PEFT's layout, added to the weights as they load."""
 
+import hashlib
 import math
 import re
 from pathlib import Path
@@ -16,15 +17,24 @@ _UNSUPPORTED = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_t
 _PLAIN_LORA = "use a plain LoRA adapter, saved by PEFT as safetensors"
 
 
+def _weights_file(folder: str | Path) -> Path:
+    weights = Path(folder).expanduser() / "adapter_model.safetensors"
+    if not (weights.is_file() and weights.with_name("adapter_config.json").is_file()):
+        message = (
+            f"the adapter {folder} is not a folder with adapter_config.json and {weights.name}"
+        )
+        raise ModelError(message, _PLAIN_LORA)
+    return weights
+
+
+def adapter_digest(folder: str | Path) -> str:
+    return hashlib.sha256(_weights_file(folder).read_bytes()).hexdigest()
+
+
 class Adapter:
     def __init__(self, folder: str | Path) -> None:
         self._name = f"the adapter {folder}"
-        weights = Path(folder).expanduser() / "adapter_model.safetensors"
-        if not (weights.is_file() and weights.with_name("adapter_config.json").is_file()):
-            raise ModelError(
-                f"{self._name} is not a folder with adapter_config.json and {weights.name}",
-                _PLAIN_LORA,
-            )
+        weights = _weights_file(folder)
         settings = Checkpoint(folder).settings("adapter_config.json")
         if settings.get("peft_type") != "LORA" or any(map(settings.get, _UNSUPPORTED)):
             raise ModelError(f"{self._name} is of an unsupported kind", _PLAIN_LORA)
@@ -41,13 +51,17 @@ class Adapter:
                 raise ModelError(f'{self._name} has the unsupported tensor "{key}"', _PLAIN_LORA)
             self._factors.setdefault(f"{named[1]}.weight", {})[named[2]] = tensor.astype(np.float32)
 
-    def apply(self, key: str, weight: np.ndarray) -> np.ndarray:
-        """`weight` is [out, in]."""
+    def take(self, key: str, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray] | None:
+        """A, and B with the scale in it, for a weight of that shape: [out, in]."""
         factors = self._factors.get(key, {})
-        if len(factors) < 2 or (len(factors["B"]), factors["A"].shape[1]) != weight.shape:
-            return weight
+        if len(factors) < 2 or (len(factors["B"]), factors["A"].shape[1]) != shape:
+            return None
         del self._factors[key]
-        return weight.astype(np.float32) + self._scale * factors["B"] @ factors["A"]
+        return factors["A"], self._scale * factors["B"]
+
+    def apply(self, key: str, weight: np.ndarray) -> np.ndarray:
+        factors = self.take(key, weight.shape)
+        return weight.astype(np.float32) + factors[1] @ factors[0] if factors else weight
 
     def require_applied(self) -> None:
         if self._factors:

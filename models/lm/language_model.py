@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -11,10 +12,11 @@ from jax.typing import DTypeLike
 
 from bip.models.errors import ModelError
 from bip.models.lm import DEFAULT_MODEL
-from bip.models.lm.adapter import Adapter
+from bip.models.lm.adapter import Adapter, adapter_digest
 from bip.models.lm.checkpoint import Checkpoint
 from bip.models.lm.config import DecoderConfig
 from bip.models.lm.decoder import Decoder
+from bip.models.lm.sharding import must_split, split
 from bip.models.lm.tokenizer import Tokenizer
 from bip.models.lm.weights import CheckpointWeights
 
@@ -38,15 +40,15 @@ def load_model(
     dtype: DTypeLike | None = None,
 ) -> LanguageModel:
     """Load a hub id or a folder: in float32 on a CPU and bfloat16 elsewhere, unless told."""
-    if dtype is None:
-        dtype = jnp.float32 if jax.default_backend() == "cpu" else jnp.bfloat16
+    dtype = _default_dtype() if dtype is None else dtype
     lora = None if adapter is None else Adapter(adapter)
     try:
         checkpoint = Checkpoint(source)
         config = DecoderConfig.from_json(checkpoint.settings("config.json", required=True))
         tokenizer = Tokenizer(checkpoint)
-        weights = CheckpointWeights(checkpoint.weight_files(), config.family, dtype, lora)
-        decoder = Decoder(config, weights)
+        files = checkpoint.weight_files()
+        weights = CheckpointWeights(files, config.family, dtype, lora)
+        decoder = Decoder(config, split(weights) if must_split(files) else weights)
         if lora:
             lora.require_applied()
     except ModelError as error:
@@ -54,6 +56,48 @@ def load_model(
         raise
     adapter_name = None if adapter is None else str(adapter)
     return LanguageModel(checkpoint.name, checkpoint.revision, adapter_name, decoder, tokenizer)
+
+
+def _default_dtype() -> DTypeLike:
+    return jnp.float32 if jax.default_backend() == "cpu" else jnp.bfloat16
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """A model that can be named without being loaded."""
+
+    source: str | Path
+    adapter: str | Path | None = None
+
+    @functools.cached_property
+    def _loaded(self) -> LanguageModel:
+        return load_model(self.source, adapter=self.adapter)
+
+    def __call__(self) -> LanguageModel:
+        return self._loaded
+
+
+def identity(source: ModelSource) -> dict[str, Any]:
+    """What a result's file says of its model."""
+    source = Deferred(source) if isinstance(source, str | Path) else source
+    if isinstance(source, Deferred):
+        name, adapter, dtype = str(source.source), source.adapter, jnp.dtype(_default_dtype())
+        try:
+            revision = Checkpoint(name).revision
+        except ModelError as error:
+            error.args = (f"{name}: {error}",)
+            raise
+    else:
+        model = as_model(source)
+        name, revision, adapter = model.name, model.revision, model.adapter
+        dtype = model.decoder.unembedding.dtype
+    return {
+        "model": name,
+        "revision": revision,
+        "adapter": adapter and str(adapter),
+        "adapter_sha256": adapter and adapter_digest(adapter),
+        "dtype": str(dtype),
+    }
 
 
 def as_model(source: ModelSource) -> LanguageModel:

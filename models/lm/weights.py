@@ -45,6 +45,15 @@ _GPT2 = {
 _FETCH_AGAIN = "download or save the checkpoint again"
 
 
+def stored_names(family: str, module: str) -> list[str]:
+    """The checkpoint's modules that one of the decoder's is stacked from."""
+    modules = {"gpt2": _GPT2, "phi3": _PHI3}.get(family, _LLAMA)
+    if not module.startswith("blocks."):
+        return modules[module]
+    _, layer, inner = module.split(".", 2)
+    return [f"{'h' if family == 'gpt2' else 'layers'}.{layer}.{name}" for name in modules[inner]]
+
+
 class CheckpointWeights:
     """The `Weights` of a checkpoint, fused and laid out as the decoder keeps them."""
 
@@ -52,8 +61,7 @@ class CheckpointWeights:
         self, files: Sequence[Path], family: str, dtype: DTypeLike, adapter: Adapter | None
     ) -> None:
         self._adapter = adapter
-        self._modules = {"gpt2": _GPT2, "phi3": _PHI3}.get(family, _LLAMA)
-        self._is_gpt2 = family == "gpt2"
+        self._family = family
         self._dtype = dtype
         self._places: dict[str, tuple[Path, str]] = {}
         for file in files:
@@ -65,13 +73,12 @@ class CheckpointWeights:
             self._places |= {re.sub(r"^(model|transformer)\.", "", k): (file, k) for k in keys}
 
     def __call__(self, name: str, shape: tuple[int, ...]) -> Array:
-        *path, leaf = name.split(".")
-        in_block = path[0] == "blocks"
-        prefix = f"{'h' if self._is_gpt2 else 'layers'}.{path[1]}." if in_block else ""
-        modules = self._modules[".".join(path[2:] if in_block else path)]
-        keys = [f"{prefix}{module}.{leaf}" for module in modules]
+        module, _, leaf = name.rpartition(".")
+        keys = [f"{stored}.{leaf}" for stored in stored_names(self._family, module)]
         parts = [self._read(key) for key in keys]
-        if self._is_gpt2 and in_block:  # GPT-2's projections are stored [in, out]
+        if self._family == "gpt2" and name.startswith(
+            "blocks"
+        ):  # GPT-2's projections are stored [in, out]
             parts = [part.T for part in parts]
         if self._adapter:
             parts = list(map(self._adapter.apply, keys, parts))

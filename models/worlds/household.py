@@ -27,6 +27,7 @@ from bip.models.worlds.world import SUBJECT, Outcome, Words, World
 MAX_PLACES = 500
 NOWHERE = "nowhere"
 _ABSENT = 0.01  # an agent's credence that the object is not in the house at all
+_DOUBTED = 0.1  # of the likeliest place's credence
 _KINDS = ("containers", "surfaces")
 
 Rooms = Mapping[str, Mapping[str, Mapping[str, Sequence[str]]]]
@@ -56,6 +57,7 @@ class Household(World):
     ) -> None:
         self._places = _places(rooms)
         names = [place.name for place in self._places]
+        self.places = names
         self._spots = [*names, *rooms]
         if repeated := [n for n, k in Counter(map(plain_name, self._spots)).items() if k > 1]:
             raise ModelError(f'two rooms or places are named "{repeated[0]}"', "rename one")
@@ -199,17 +201,36 @@ class Household(World):
         unsure = f"{SUBJECT} has no idea where it is"
         if len(tried):
             unsure += f", and has tried the {', the '.join(self._spots[place] for place in tried)}"
-        return [
-            f"{SUBJECT} thinks it is {self._within(row.argmax())}."
-            if row.max() > 0.5
-            else f"{unsure}."
-            for row in search.unsearched_credences(self.plan, situation)[:, :-1]
-        ]
+        open_ = np.flatnonzero(~situation.searched)
+
+        def words(row: np.ndarray) -> str:
+            if row.max() > 0.5:
+                return f"{SUBJECT} thinks it is {self._within(int(row.argmax()))}."
+            doubted = [place for place in open_.tolist() if row[place] < _DOUBTED * row.max()]
+            return (
+                f"{SUBJECT} thinks it is not {self._within(doubted[0])}."
+                if doubted
+                else f"{unsure}."
+            )
+
+        return list(map(words, search.unsearched_credences(self.plan, situation)[:, :-1]))
 
     def _within(self, place: int) -> str:
         return (
             f"{'in' if self._places[place].is_container else 'on'} the {self._places[place].name}"
         )
+
+
+def coarse_beliefs(places: Sequence[str], named: Sequence[str]) -> dict[str, dict[str, float]]:
+    """No idea; and for each named place, that the object is there, and that it is not."""
+    even = dict.fromkeys(places, 1.0) | {NOWHERE: _ABSENT * len(places)}
+    beliefs = {"no idea where it is": even}
+    for place in named:
+        beliefs[f"it is at the {place}"] = even | {
+            place: round(len(places) * CONFIDENT / (1 - CONFIDENT))
+        }
+        beliefs[f"it is not at the {place}"] = even | {place: _ABSENT}
+    return beliefs
 
 
 def _places(rooms: Rooms) -> list[_Place]:

@@ -1,5 +1,6 @@
 """Benchmarks and users' item files, all as one item type."""
 
+import random
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -23,16 +24,18 @@ def load_items(
     split: str = "all",
     only: str | None = None,
     limit: int | None = None,
+    sample: int | None = None,
 ) -> list[Item]:
     """The items of a benchmark or a file.
 
     `data` is a local copy of the benchmark, `only` a glob on group names, and `limit` keeps the
-    first items of what is left.
+    first items of what is left. `sample` keeps so many of those, drawn the same way every time.
     """
     if split not in _SPLITS:
         raise InputError(f"unknown split {quoted(split)}", suggest(split, _SPLITS))
-    if limit is not None and limit < 1:
-        raise InputError(f"a limit of {limit} selects no items", "give 1 or more")
+    for name, size in (("limit", limit), ("sample", sample)):
+        if size is not None and size < 1:
+            raise InputError(f"a {name} of {size} selects no items", "give 1 or more")
     if isinstance(source, str) and source.lower() in _LOADERS:
         items = _LOADERS[source.lower()](Path(data).expanduser() if data else None, split)
     else:
@@ -47,7 +50,9 @@ def load_items(
             f"the groups are: {', '.join(groups)}" if groups else "these items have no groups",
             place=str(source),
         )
-    return selected[:limit]
+    selected = selected[:limit]
+    drawn = random.Random(0).sample(range(len(selected)), min(sample or 0, len(selected)))
+    return [selected[index] for index in sorted(drawn)] if sample else selected
 
 
 def _file_items(path: Path, data: str | Path | None, split: str) -> list[Item]:

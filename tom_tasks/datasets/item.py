@@ -59,6 +59,8 @@ class Item(Problem):
     answer: _Choice
     id: Text | None = None
     group: Text | None = None
+    backbone: Text | None = None  # a generated story in its plainest words
+    skeleton: Text | None = None  # alike for generated stories of one structure
 
     @property
     def problem(self) -> Problem:

@@ -63,8 +63,7 @@ def read_turn(story: str, agent: str | None) -> Turn | None:
     is_missed = denial and (
         not percept
         or denial.start() <= percept.start()
-        or ("not" in denial[0]
-        and _PERCEIVES.search(last, denial.end()))
+        or ("not" in denial[0] and _PERCEIVES.search(last, denial.end()))
     )
     if is_about_agent and (percept or denial) and len(texts) > 2:
         is_noticed = not is_missed or (kinds[-1] == "percept" and " but " not in last)

@@ -43,6 +43,8 @@ def answer(state: State, question: Formula, chain: Chain = ()) -> Finding:
             return _feeling(state, chain, agent)
         case Term("want" | "intend" | "trust" as name, (str(agent), "?")):
             return _listed(state, chain, _attitudes(state, chain, name, agent))
+        case Term("want" | "intend" as name, (str(agent), Term(_, (*_, "?")) as content)):
+            return _latest(state, chain, _attitudes(state, chain, name, agent), content)
         case Term("at" | "state", (*_, "?")):
             return _value(state, chain, key_and_value(question)[0])
     if _is_open(question):
@@ -103,6 +105,18 @@ def _listed(state: State, chain: Chain, attitudes: list[Term]) -> Finding:
     reasons = {reason for key in attitudes for reason in _why(state, chain, key)}
     listed = "; ".join(dict.fromkeys(written(key.args[1]) for key in attitudes))
     return Finding(listed or NOTHING, tuple(sorted(reasons)))
+
+
+def _latest(state: State, chain: Chain, attitudes: list[Term], content: Term) -> Finding:
+    """A new plan for a thing replaces the old."""
+    fitting = [
+        (next(state.changes(chain, key)).time, str(held.args[-1]))
+        for key in attitudes
+        if isinstance(held := key.args[1], Term)
+        and (held.name, held.args[:-1]) == (content.name, content.args[:-1])
+    ]
+    time, value = max(fitting, default=(0, UNKNOWN))
+    return Finding(value, (Reason(time, "source"),) if fitting else ())
 
 
 def _feeling(state: State, chain: Chain, agent: str) -> Finding:

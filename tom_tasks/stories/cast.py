@@ -166,7 +166,8 @@ class Cast:
                 named = re.match(rf", ({_WORD})(?:,| and)", after)
                 is_named = named and named[1] in self._aliases and found[0].lower() != "the "
                 is_likely = (role in lx.ROLES or is_doer or is_named) and role not in self._nouns
-                if role in lowered or is_likely:
+                is_modifier = size < len(phrase) and phrase[size] in lx.ROOMS
+                if (role in lowered or is_likely) and not is_modifier:
                     self._add_role(role, text[: found.start()], after)
                     break
 
@@ -193,7 +194,9 @@ class Cast:
         names = "|".join(map(re.escape, sorted(self._aliases, key=len, reverse=True))) or "(?!)"
         roles = "|".join(map(re.escape, self._roles)) or "(?!)"
         modifier = rf"(?:(?!(?:{'|'.join(lx.FUNCTION_WORDS)})\b)[a-z-]+ )?"
-        role = rf"(?i:{_OWNER}){modifier}(?P<role>{roles})(?![\w-])" if self._roles else "(?!)"
+        role = (
+            rf"(?i:{_OWNER}){modifier}(?P<role>{roles})(?![\w-]| room\b)" if self._roles else "(?!)"
+        )
         return re.compile(rf"(?<![\w@])(?:{role}|(?:(?i:old|little|young) )??(?P<name>{names})\b)")
 
     def named(self, text: str) -> str:

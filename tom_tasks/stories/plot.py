@@ -148,7 +148,9 @@ class Narrator:
     def _claim(self, text: str) -> Formula | None:
         legend = self._legend
         self._propose(text)
-        stated = read_statement(text, legend)
+        stated = read_statement(re.sub(r"^i ", f"@{self._subjects[0]} ", text), legend)
+        if isinstance(stated, Term) and stated.name == "intend":
+            return stated
         if (
             isinstance(stated, Term)
             and not self._topic.values

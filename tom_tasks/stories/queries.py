@@ -119,6 +119,12 @@ def read_query(question: str, choices: Sequence[str], topic: Topic, story: Story
         query = _feeling(chain, texts)
     elif is_polar:
         query = _polar(text, texts, story)
+    elif plan := re.search(rf"^where .*(@\d+) {lx.INTENDS} to \w+ (%\d+)", text):
+        who, thing = legend.name(plan[1]), legend.name(plan[2])
+        formula = term("intend", who, term("move", who, thing, BLANK))
+        query = Query(
+            chain[:-1], formula, tuple(_known(value, legend) for value in _values(choices))
+        )
     elif wish := re.search(rf"^what .*\b(?:({lx.WANTS})|{lx.INTENDS})(?: to do)?$", text):
         query = _wish(chain, "want" if wish[1] else "intend", choices, legend)
     else:
@@ -182,6 +188,7 @@ def _polar(text: str, choices: list[str], story: Story) -> Query | None:
         ]
         return Query((), term("faux_pas", str(remarks[-1])), meanings) if remarks else None
     text = re.sub(r"^(?:does|do|did) ", "", text)
+    text = re.sub(r"^is it (?:reasonable|sensible) for (@\d+) to ", r"will \1 ", text)
     text = re.sub(r"^(is|are|was|were) ([@%]\d+) ", r"\2 \1 ", text)
     text = re.sub(r"^(?:will|would) (@\d+) ", r"\1 will ", text)
     text = re.sub(r"(@\d+) (?:will|would) \w+ for (%\d+|it) ", r"\1 thinks \2 is ", text)

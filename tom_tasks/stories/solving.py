@@ -119,6 +119,13 @@ class StorySolver:
             story, query = self._read(text, question, choices, rules, self._score)
         if query is None or not _is_trusted(story, query, choices):
             return None
+        thing = read_topic(question, choices).thing
+        if (
+            not query.chain
+            and BLANK in query.formula[1]
+            and key(thing or "?").split()[-1] not in key(text)
+        ):
+            return None  # it asks for a fact, but of nothing in the story
         finding = answer(story.state, query.formula, query.chain)
         is_assumed = finding.answer == UNKNOWN and UNKNOWN not in query.meanings
         if is_assumed:
@@ -136,21 +143,19 @@ class StorySolver:
 
 def _has_news(story: Story) -> bool:
     """Whether anyone could have missed anything: or else the simulator has nothing to add."""
-    names = [event.name for event in story.state.log]
-    changes = sum(name in ("move", "change", "happen", "tell", "announce") for name in names)
-    is_social = len(story.state.agents) > 1 and bool(
-        {"leave", "tell", "announce", "watch"} & set(names)
-    )
-    is_stated = any(e.name == "assume" and e.args[0][0] != "at" for e in story.state.log)
-    return (
-        "move" in names
-        or (changes > 0 and (is_social or "enter" in names))
-        or (is_stated and len(story.state.agents) > 1)
-    )
+    log = story.state.log
+    names = {event.name for event in log}
+    is_stated = any(event.name == "assume" and event.args[0][0] != "at" for event in log)
+    is_changed = bool(names & {"change", "happen", "tell", "announce"})
+    is_missable = bool(names & {"enter", "leave", "tell", "announce", "watch"})
+    is_social = len(story.state.agents) > 1 and (is_stated or (is_changed and is_missable))
+    return "move" in names or is_social
 
 
 def _is_trusted(story: Story, query: Query, choices: Sequence[str]) -> bool:
     """Tracking bare words is rough. For one person's belief, a language model may do better."""
+    if not query.chain and any(re.search(rf"\b{lx.THINKS}", choice) for choice in choices):
+        return False
     is_of_state = any(p[0] in ("state", *lx.STATES) for p in parts(query.formula))
     if len(query.chain) != 1 or not is_of_state:
         return True

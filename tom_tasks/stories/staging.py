@@ -194,7 +194,9 @@ class Stage:
         if claim is None:
             return
         key = key_and_value(claim)[0]
-        if beat.makes_it_so and beat.claim and not state.holds(term("know", speaker, claim)):
+        if claim[0] == "intend" and claim[1][0] == speaker:
+            self._do("assume", claim)
+        elif beat.makes_it_so and beat.claim and not state.holds(term("know", speaker, claim)):
             self._do("assume", term("know", speaker, claim))
         elif state.value((), key) is None and state.truth(claim, (speaker,)) is None:
             self._do("assume", _believed([speaker], claim))

@@ -1,0 +1,1 @@
+"""`bip generate`: the generator of `tom_tasks`, given this engine's planner and language model."""

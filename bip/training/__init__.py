@@ -1,0 +1,1 @@
+"""Fine-tuning with LoRA, through the same routine that scores."""

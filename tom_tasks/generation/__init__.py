@@ -1,0 +1,1 @@
+"""Scenarios and questions from the simulator. Models and planners arrive as callables."""
