@@ -49,7 +49,7 @@ def generate_loop(
             return_dict_in_generate=True,
         )
         passes += len(output.logits)
-        new_rows = [logits[0].log_softmax(-1) for logits in output.logits]
+        new_rows = [logits[0].float().log_softmax(-1) for logits in output.logits]
         return output.sequences[0, len(prompt) :].tolist(), rows + new_rows
 
     def log_z(rows: list[Any], temperature: float) -> float:

@@ -16,8 +16,16 @@ from bip.models.lm.language_model import LanguageModel
 from bip.packing import Sequenced, build_trie
 from bip.reasoning.inverse import plan_inverse
 from bip.scoring import Pair, log_probs, tokenize_pairs
+from tom_tasks.language.questions import read_question
 
 BATCH_SIZE = 16
+
+
+def inverse_pairs(items: Sequence[bip.Item]) -> list[Pair]:
+    """Duplicates go, so that the baselines are not made to score a pair twice."""
+    questions = (read_question(item.question, item.choices, item.story) for item in items)
+    plans = (plan_inverse(i, q, bip.Policy()) for i, q in zip(items, questions, strict=True))
+    return list(dict.fromkeys(pair for plan in plans for pair in plan.pairs))
 
 
 def matmul_rate() -> float:
@@ -53,7 +61,7 @@ def torch_log_probs(oracle: Any, sequences: Sequence[Sequenced], batch_size: int
         spans = [(row, s.start, len(s.tokens)) for row, s in enumerate(batch.values())]
         logits = oracle.lm_head(torch.cat([hidden[row, a - 1 : b - 1] for row, a, b in spans]))
         targets = torch.cat([padded[row, a:b] for row, a, b in spans])
-        losses = torch.nn.functional.cross_entropy(logits, targets, reduction="none")
+        losses = torch.nn.functional.cross_entropy(logits.float(), targets, reduction="none")
         scores[list(batch)] = [-p.sum().item() for p in losses.split([b - a for _, a, b in spans])]
     return scores
 
@@ -75,9 +83,8 @@ def main() -> None:
     arguments = parser(__doc__, "HuggingFaceTB/SmolLM2-135M-Instruct")
     add_bigtom_options(arguments)
     options = arguments.parse_args()
-    plans = [plan_inverse(item.problem, bip.Policy()) for item in backward_dev_items(options)]
-    # Duplicates go, so that the baselines are not made to score a pair twice.
-    pairs = list(dict.fromkeys(pair for plan in plans for pair in plan.pairs))
+    items = backward_dev_items(options)
+    pairs = inverse_pairs(items)
     model = bip.load_model(options.model, dtype="float32")
     sequences = tokenize_pairs(model, pairs)
     tokens, body_flops, head_flops = needed_flops(model, sequences)
@@ -106,7 +113,7 @@ def main() -> None:
         "loop_seconds": loop_seconds,
         "batched_seconds": batched_seconds,
         "matmul_gflops": rate / 1e9,
-        "items": len(plans),
+        "items": len(items),
         "pairs": len(pairs),
         "tokens": sum(len(sequence.tokens) for sequence in sequences),
         "distinct_tokens": tokens,

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bip.evaluation.evaluate import evaluate as evaluate
     from bip.evaluation.foodtrucks import evaluate_foodtrucks as evaluate_foodtrucks
     from bip.evaluation.prompt_runs import run_prompts as run_prompts
+    from bip.evaluation.report import report as report
     from bip.fitting.fit import fit as fit
     from bip.fitting.result import Fit as Fit
     from bip.generation.generate import generate as generate
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from bip.social.simulation import simulate as simulate
     from bip.training.settings import Training as Training
     from bip.training.train import train as train
+    from bip.web.server import serve as serve
     from tom_tasks.datasets import Item as Item
     from tom_tasks.datasets import load_items as load_items
     from tom_tasks.errors import InputError as InputError
@@ -59,6 +61,7 @@ _EXPORTS = {
     "bip.evaluation.evaluate": ["evaluate"],
     "bip.evaluation.foodtrucks": ["evaluate_foodtrucks"],
     "bip.evaluation.prompt_runs": ["run_prompts"],
+    "bip.evaluation.report": ["report"],
     "bip.fitting.fit": ["fit"],
     "bip.fitting.result": ["Fit"],
     "bip.generation.generate": ["generate"],
@@ -85,6 +88,7 @@ _EXPORTS = {
     "bip.social.simulation": ["simulate"],
     "bip.training.settings": ["Training"],
     "bip.training.train": ["train"],
+    "bip.web.server": ["serve"],
     "tom_tasks.datasets": ["Item", "load_items"],
     "tom_tasks.errors": ["InputError"],
     "tom_tasks.generation.interest": ["Interest"],

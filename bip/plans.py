@@ -31,6 +31,10 @@ class Plan(Generic[T]):
         return Plan(self.pairs, lambda scores: step(self.finish(scores)))
 
 
+def ready(result: T) -> Plan[T]:
+    return Plan([], lambda _: result)
+
+
 def together(plans: Sequence[Plan[T]]) -> Plan[list[T]]:
     bounds = list(pairwise(accumulate((len(plan.pairs) for plan in plans), initial=0)))
     return Plan(

@@ -97,6 +97,6 @@ def test_bad_input_exits_2(run, arguments, cause):
 def test_a_refused_run_loses_nothing(run, save):
     item = {"id": "epic", "story": "word " * 3000, "question": "?", "choices": [1, 2], "answer": 1}
     items, earlier = save("a.jsonl", json.dumps(item)), save("run.jsonl", "earlier")
-    assert "item epic: the text takes" in run("eval", items, "--out", earlier)[2]
+    assert "this is not a run" in run("eval", items, "--out", earlier)[2]
     assert "this is the input file" in run("eval", items, "--out", items)[2]
     assert (earlier.read_text(), json.loads(items.read_text())) == ("earlier", item)

@@ -7,7 +7,9 @@ import sys
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
+from serving import served
 
 import bip
 
@@ -55,3 +57,15 @@ bip.cli.main()
 
 def test_every_export_resolves():
     assert [getattr(bip, name).__name__ for name in bip.__all__] == bip.__all__
+
+
+def test_the_workbench_runs_from_it_without_a_model(installed, tmp_path):
+    prelude = f"import sys; sys.path.insert(0, {str(installed)!r}); import bip; assert bip.__file__.startswith(sys.path[0])"
+    with (
+        served("./missing", prelude, cwd=tmp_path) as url,
+        httpx.Client(base_url=url, trust_env=False) as client,
+    ):
+        assert [
+            client.get(path).status_code
+            for path in ("/", "/scene.js", "/api/lessons", "/api/exercise")
+        ] == [200] * 4

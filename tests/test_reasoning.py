@@ -7,6 +7,7 @@ import bip
 from bip.reasoning.inverse import plan_inverse
 from bip.scoring import log_probs
 from tom_tasks.datasets import Problem
+from tom_tasks.language.questions import read_question
 
 STORY = (
     "Ana is baking. Ana wants a hot oven. Suddenly it goes cold. Nobody mentions it."
@@ -53,7 +54,11 @@ def test_the_order_of_the_choices_changes_nothing(tiny, method):
 @pytest.mark.parametrize(("ending", "shown"), [("does not notice", False), ("sees this", True)])
 def test_an_event_is_shown_only_if_the_agent_perceived_it(ending, shown):
     story = f"Ana is baking. The gas runs out. Ana {ending}."
-    plan = plan_inverse(Problem(story=story, question=QUESTION, choices=CHOICES), bip.Policy())
+    plan = plan_inverse(
+        Problem(story=story, question=QUESTION, choices=CHOICES),
+        read_question(QUESTION, CHOICES),
+        bip.Policy(),
+    )
     assert {"gas" in context for context, _ in plan.pairs} == {shown}
 
 
@@ -78,8 +83,8 @@ def test_odd_prose_still_gets_a_distribution(tiny, story, question, choices):
 
 
 def test_rules_that_no_method_uses_are_reported(tiny):
-    with pytest.warns(UserWarning, match="no method uses these rules: trust"):
-        bip.ask(STORY, QUESTION, CHOICES, rules=["trust"], model=tiny)
+    with pytest.warns(UserWarning, match="no method uses these rules: gravity"):
+        bip.ask(STORY, QUESTION, CHOICES, rules=["gravity", "trust: everyone"], model=tiny)
 
 
 def test_a_real_model_tells_a_minimal_pair_apart(smol):

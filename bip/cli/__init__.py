@@ -14,7 +14,9 @@ from bip.cli.examples import examples
 from bip.cli.fit import fit
 from bip.cli.generate import generate
 from bip.cli.infer import infer
+from bip.cli.report import report
 from bip.cli.sample import sample
+from bip.cli.serve import serve
 from bip.cli.simulate import simulate
 from bip.cli.terminal import messages_on_stderr
 from bip.cli.train import train
@@ -35,6 +37,8 @@ app.command()(simulate)
 app.command()(audit)
 app.command()(generate)
 app.command()(train)
+app.command()(serve)
+app.command()(report)
 app.command()(examples)
 
 

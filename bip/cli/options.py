@@ -114,14 +114,10 @@ def make_parameters(path: Path | None, **flags: float | None) -> "bip.Parameters
 
 
 def keep_compiled_code() -> None:
-    """Between runs, unless JAX is already told where."""
-    import jax
-
+    from bip.models.lm import compiling
     from tom_tasks.datasets.download import cache_folder
 
-    if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
-        jax.config.update("jax_compilation_cache_dir", str(cache_folder() / "compiled"))
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    compiling.keep_compiled_code(cache_folder())
 
 
 def open_model(source: str, adapter: Path | None) -> "LanguageModel":
@@ -138,7 +134,7 @@ def model_when_needed(source: str, adapter: Path | None) -> Callable[[], "Langua
 
 
 def join_processes(coordinator: str | None, processes: int | None, process_id: int | None) -> bool:
-    """Gives whether this process is the one that prints. "auto" leaves it to JAX, as under Slurm."""
+    """Whether this process is the one that prints. "auto" leaves it to JAX, as under Slurm."""
     if coordinator is None and processes is None and process_id is None:
         return True
     import jax

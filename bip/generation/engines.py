@@ -1,14 +1,10 @@
-"""The planner, the writer and the judge that the generator receives as callables."""
+"""The writer and the judge that the generator receives as callables."""
 
 import functools
 from collections.abc import Sequence
 
-import numpy as np
-
 from bip.models.lm.language_model import ModelSource, as_model
-from bip.models.worlds.household import Household
 from bip.plans import run_plans
-from bip.policies import Planner
 from bip.reasoning.direct import plan_direct
 from bip.sampling import Temperature, sample_many
 from tom_tasks.datasets import Problem
@@ -18,16 +14,6 @@ from tom_tasks.generation.search import Judge
 
 _LONGEST_LINE = 32  # tokens
 _TEMPERATURE = 0.8
-_SLOPPY = Planner(rationality=0.7)  # so that searches vary
-
-
-@functools.cache
-def first_try(places: int, expected: int | None) -> Sequence[float]:
-    """The POMDP planner's chance of making for each container of a room first."""
-    home = Household({"room": {"containers": {str(n): [] for n in range(places)}}}, goals=["thing"])
-    values = home.values(home.start)[:places, 0, 0 if expected is None else 1 + expected]
-    weights = np.exp(_SLOPPY.rationality * (values - values.max()))
-    return (weights / weights.sum()).tolist()
 
 
 def writer(source: ModelSource, seed: int) -> Writer:

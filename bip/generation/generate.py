@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bip.generation import engines, households
 from bip.generation.output import Lines, Output
+from bip.generation.planner import first_try
 from bip.generation.statistics import Generated, tally
 from bip.models.errors import require_known, require_positive
 from bip.models.lm import DEFAULT_MODEL
@@ -73,7 +74,7 @@ def generate(
         raise InputError("this file already holds more", "choose another name", place=str(out))
     write = engines.writer(loaded, seed)
     chosen = [with_vocabulary(d, write) if is_worded or not d.is_complete else d for d in chosen]
-    recipe = Recipe(chosen, interest, split, engines.first_try, seed)
+    recipe = Recipe(chosen, interest, split, first_try, seed)
     searcher = Searcher(recipe, search, engines.judge(loaded)) if search else None
     numbers = numbers_from(made.scenarios)
     stream: Iterator[Lines]
@@ -81,8 +82,8 @@ def generate(
         stream = ([households.episode(number, seed)] for number in numbers)
     else:
         # A search has no shortcut to where it stopped: it is run again, and finds the same.
-        found = islice(searcher.a_star(), made.scenarios, None) if searcher else None
-        found = found or map(recipe.sample, numbers)
+        found: Iterator[Scenario] = map(recipe.sample, numbers)
+        found = islice(searcher.a_star(), made.scenarios, None) if searcher else found
         found = _retelling(found, write, made) if is_worded else found
         stream = (scenario.items(str(made.scenarios + 1)) for scenario in found)
     fitting = (lines[: target - made.count] if scenarios is None else lines for lines in stream)

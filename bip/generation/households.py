@@ -17,7 +17,26 @@ _ROOMS = {
     "bathroom": (("hamper", "medicine cabinet"), ("sink", "stool")),
     "garage": (("toolbox", "locker"), ("workbench",)),
 }
-_THINGS = ["banana", "mug", "novel", "phone", "key", "candle", "cookie", "scissors", "juice", "cheese", "towel", "spoon", "wallet", "torch", "pen", "bowl", "glass", "sandwich"]
+_THINGS = [
+    "banana",
+    "mug",
+    "novel",
+    "phone",
+    "key",
+    "candle",
+    "cookie",
+    "scissors",
+    "juice",
+    "cheese",
+    "towel",
+    "spoon",
+    "wallet",
+    "torch",
+    "pen",
+    "bowl",
+    "glass",
+    "sandwich",
+]
 _PLANNER = Planner(rationality=4.0)
 _STEPS = 12
 

@@ -8,22 +8,26 @@ from typing import Any
 from bip.models.errors import ModelError
 from bip.models.lm import DEFAULT_MODEL
 from bip.models.lm.language_model import ModelSource, when_needed
-from bip.plans import Plan, run_plans
+from bip.plans import Plan, ready, run_plans
 from bip.policies.worlds import AnyPolicy
 from bip.reasoning import sampled
 from bip.reasoning.answer import Answer
+from bip.reasoning.conversation import conversation_answer
 from bip.reasoning.direct import plan_direct
 from bip.reasoning.household import plan_household, scorer
 from bip.reasoning.inverse import plan_inverse
 from bip.reasoning.noticing import asks_awareness, plan_noticing
 from bip.reasoning.sampled import Reasoning
 from bip.reasoning.simulated import plan_simtom, plan_symbolic, simulator_answer
+from bip.reasoning.social import social_answer
 from bip.scenarios.parameters import Behaviour, ParameterSource, as_parameters, behaviour
 from bip.scoring import Progress, count_tokens
 from tom_tasks.datasets import Problem
 from tom_tasks.errors import InputError, quoted, suggest
 from tom_tasks.files import Record
+from tom_tasks.household.interactions import read_interaction
 from tom_tasks.household.reading import read_household
+from tom_tasks.language.conversations import read_access
 from tom_tasks.language.noticing import read_turn
 from tom_tasks.language.perspective import read_perspective
 from tom_tasks.language.questions import read_question
@@ -122,14 +126,17 @@ class Session:
         method = self._method
         if method == "direct":
             return plan_direct(problem)
+        told = problem.story, problem.question, problem.choices, problem.rules
         if method != "inverse":
-            told = problem.story, problem.question, problem.choices, problem.rules
             solution = self._stories.solve(*told)
             if method != "auto":
                 return (plan_simtom if method == "simtom" else plan_symbolic)(problem, solution)
             if solution and not solution.is_belied():
-                answer = simulator_answer(problem, solution)
-                return Plan([], lambda _: answer)
+                return ready(simulator_answer(problem, solution))
+            if access := read_access(*told[:3]):
+                return ready(conversation_answer(problem, access))
+        if interaction := read_interaction(*told[:3]):
+            return ready(social_answer(problem, interaction, self._acting.choice.rationality))
         return self._as_search(problem) or self._as_prose(problem)
 
     def _as_search(self, problem: Problem) -> Plan[Answer] | None:

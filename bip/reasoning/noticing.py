@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from jaxtyping import Float
 
-from bip.plans import Plan, together
+from bip.plans import Plan, ready, together
 from bip.reasoning.answer import Answer
 from tom_tasks.datasets import Problem
 from tom_tasks.language.noticing import Turn
@@ -61,7 +61,7 @@ def plan_noticing(problem: Problem, question: Question, turn: Turn) -> Plan[Answ
 def plan_features(
     problem: Problem, question: Question, turn: Turn
 ) -> Plan[Float[np.ndarray, "choice feature"]]:
-    """How much the event, and what came before it, favour each choice; and whether it is routine."""
+    """How much the event and its background favour each choice, and how routine that is."""
     is_action = question.topic == "action"
     statements = _deeds(problem, question) if is_action else question.statements
     before = [*turn.before, *turn.later]
@@ -96,7 +96,7 @@ def _deeds(problem: Problem, question: Question) -> list[str]:
 def _plan_noticed(turn: Turn, agent: str) -> Plan[float]:
     """Where the story does not say, the agent's later actions are the evidence."""
     if turn.is_noticed is not None:
-        return Plan([], lambda _: _STATED if turn.is_noticed else 1 - _STATED)
+        return ready(_STATED if turn.is_noticed else 1 - _STATED)
     told, name = join_passages([*turn.before, *turn.event]), agent[:1].upper() + agent[1:]
     contexts = (f"{told} {name} knows this.", f"{told} {name} has no idea of this.")
     pairs = [(context, f" {join_passages(turn.later)}") for context in contexts]

@@ -13,7 +13,7 @@ from bip.models.lm.language_model import LanguageModel
 from bip.sampling.chain import Chain, Continuation, Sampler
 from bip.sampling.draws import padded_vocab
 from bip.sampling.passes import MOST_TOKENS
-from bip.sampling.results import Sample
+from bip.sampling.results import Sample, Watch
 from bip.sampling.tree import Task, Tree
 
 DEFAULT_GIGABYTES = 4.0
@@ -38,11 +38,12 @@ class Batch:
         seed: int,
         end_tokens: Collection[int],
         gigabytes: float = DEFAULT_GIGABYTES,
+        watch: Watch | None = None,
     ) -> None:
         require_positive(max_new_tokens=max_new_tokens, memory=gigabytes)
         self._model, self._jobs, self._sampler = model, jobs, sampler
         self._max_new_tokens, self._seed = max_new_tokens, seed % 2**64
-        self._end_tokens = frozenset(end_tokens)
+        self._end_tokens, self._watch = frozenset(end_tokens), watch
         config, longest = model.decoder.config, max(len(job.prompt) for job in jobs)
         itemsize = model.decoder.unembedding.dtype.itemsize
         slot_bytes = 2 * config.layers * config.kv_heads * config.head_size * itemsize
@@ -99,5 +100,6 @@ class Batch:
             self._model.tokenizer.decode,
             report,
             self._lookahead,
+            self._watch,
         )
         return (yield from self._sampler._run(chain))

@@ -10,7 +10,7 @@ import numpy as np
 
 from bip.sampling.draws import Draw
 from bip.sampling.prefixes import Key, Prefix, Query
-from bip.sampling.results import Sample
+from bip.sampling.results import Sample, Watch
 from bip.sampling.tree import Task, Tree
 
 
@@ -50,6 +50,7 @@ class Chain:
     decode: Callable[[tuple[int, ...]], str]
     report: Callable[[float], None]  # takes the share of its work that is done
     lookahead: int  # proposals to run at once
+    watch: Watch | None = None
 
     def random(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(self.entropy, spawn_key=stream))

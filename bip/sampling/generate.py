@@ -9,7 +9,7 @@ from bip.models.lm.tokenizer import Chat
 from bip.sampling.batch import DEFAULT_GIGABYTES, Batch, Job
 from bip.sampling.chain import Sampler
 from bip.sampling.metropolis import Anneal
-from bip.sampling.results import Sample
+from bip.sampling.results import Sample, Watch
 from bip.scoring import Progress
 
 
@@ -24,11 +24,12 @@ def sample(
     model: ModelSource = DEFAULT_MODEL,
     memory: float = DEFAULT_GIGABYTES,
     progress: Progress | None = None,
+    watch: Watch | None = None,
 ) -> list[Sample]:
     """Independent continuations of a prompt; by default, annealed.
 
     A text is sent as a user's turn in the model's chat template, unless `raw`. `memory` is the
-    budget in gigabytes for caches, beyond the weights.
+    budget in gigabytes for caches, beyond the weights. `watch(text, step)` follows a chain.
     """
     ((_, drawn),) = sample_many(
         [prompt],
@@ -40,6 +41,7 @@ def sample(
         model=model,
         memory=memory,
         progress=progress,
+        watch=watch,
     )
     return drawn
 
@@ -56,6 +58,7 @@ def sample_many(
     memory: float = DEFAULT_GIGABYTES,
     progress: Progress | None = None,
     end_tokens: Collection[int] | None = None,
+    watch: Watch | None = None,
 ) -> Iterator[tuple[int, list[Sample]]]:
     """Each prompt's index and samples, as soon as they are all finished. They run as one batch."""
     require_positive(samples=samples, max_new_tokens=max_new_tokens)
@@ -75,7 +78,7 @@ def sample_many(
     for indices in regimes.values():
         jobs = [Job(encoded[index], number) for index in indices for number in range(samples)]
         finished: dict[int, dict[int, Sample]] = {}
-        batch = Batch(model, jobs, sampler or Anneal(), max_new_tokens, seed, ends, memory)
+        batch = Batch(model, jobs, sampler or Anneal(), max_new_tokens, seed, ends, memory, watch)
         for job, result in batch.run(report):
             index = indices[job // samples]
             finished.setdefault(index, {})[job] = result

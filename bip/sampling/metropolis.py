@@ -118,6 +118,8 @@ def _walk(
             best = _likeliest_finished(chain, best, previous, text)
             temperature = temperatures[len(trace)]
             trace.append(Step(temperature, accepted is not None, text.log_prob, text.length))
+            if chain.watch:
+                chain.watch(chain.decode(text.tokens), trace[-1])
             chain.report((len(trace) / len(temperatures)) ** 2)  # later steps redraw more
             if patience and unchanged >= patience:
                 return text, best or text, tuple(trace)

@@ -1,6 +1,6 @@
 """What samplers return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -16,6 +16,10 @@ class Step(NamedTuple):
     accepted: bool
     log_prob: float
     length: int
+
+
+Watch = Callable[[str, Step], None]
+"""Called with a chain's text after each of its steps."""
 
 
 @dataclass(frozen=True)

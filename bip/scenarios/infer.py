@@ -88,11 +88,15 @@ def infer_many(
 
 
 def action_likelihood(
-    scenario: ScenarioSource, *, model: ModelSource = DEFAULT_MODEL, policy: Policy | None = None
+    scenario: ScenarioSource,
+    *,
+    model: ModelSource = DEFAULT_MODEL,
+    policy: Policy | None = None,
+    progress: Progress | None = None,
 ) -> ActionLikelihood:
     """The scored policy alone, for a NumPyro model that you run yourself, as under NUTS."""
     (prose,) = as_scenarios([scenario])
     if not isinstance(prose, Scenario):
         raise InputError("action_likelihood is for scenarios in prose", "use bip.fit for a world")
     plan = plan_likelihood(prose, policy or Policy())
-    return next(run_plans(as_model(model), [("the scenario", plan)])).likelihood
+    return next(run_plans(as_model(model), [("the scenario", plan)], progress)).likelihood

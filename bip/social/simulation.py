@@ -12,11 +12,12 @@ from tom_tasks.files import Record, read_records
 from tom_tasks.language.rendering import clause, wish
 from tom_tasks.language.sentences import as_sentence
 from tom_tasks.minds.actions import describe
-from tom_tasks.minds.choosing import Deliberation, Ongoing, Turn, carried_on
+from tom_tasks.minds.choosing import MAX_IMAGINED_STEPS, Deliberation, Ongoing, Turn, carried_on
 from tom_tasks.minds.formulas import Formula, Term, written
 from tom_tasks.minds.options import Society
 from tom_tasks.minds.questions import answer
 from tom_tasks.stories.scripts import Script, Setting, naming, query_of, set_up
+from tom_tasks.stories.staging import is_layout
 
 _REASONS = {
     1: "{agent} means {wish}",
@@ -59,7 +60,7 @@ class Simulation:
 
     def ask(self, question: str) -> Reply:
         """In English or as a formula."""
-        return _reply(question, self._setting)
+        return reply_to(question, self._setting)
 
     def to_dict(self) -> dict[str, Any]:
         """What `bip simulate --json` prints."""
@@ -103,9 +104,13 @@ def simulate(
     story, society = setting.story, setting.society
     for sentence in (s for s in story.sentences if not s.is_read):
         warnings.warn(f"this sentence was not read: {quoted(sentence.text)}", stacklevel=1)
-    events = [as_sentence(describe(event, society.library)) for event in story.state.log]
+    events = [
+        as_sentence(describe(event, society.library))
+        for event in story.state.log
+        if not is_layout(event)
+    ]
     script = setting.script
-    taken = run_steps(
+    taken, _ = run_steps(
         setting,
         script.steps if steps is None else limits.steps,
         script.depth if depth is None else limits.depth,
@@ -113,20 +118,25 @@ def simulate(
     answers = []
     for index, question in enumerate(script.questions):
         with naming(record, ("questions", index)):
-            answers.append(_reply(question, setting))
+            answers.append(reply_to(question, setting))
     return Simulation(events, taken, answers, setting)
 
 
-def run_steps(setting: Setting, steps: int, depth: int) -> list[Step]:
-    deliberation, taken = Deliberation(setting.society), []
+def run_steps(
+    setting: Setting, steps: int, depth: int, budget: int = MAX_IMAGINED_STEPS
+) -> tuple[list[Step], list[int]]:
+    """What was done, and the number of each step's last event."""
+    deliberation, state = Deliberation(setting.society, budget), setting.story.state
+    taken, times = [], []
     ongoing: Ongoing = {}
     for number in range(1, steps + 1):
-        turns = deliberation.step(setting.story.state, ongoing, depth)
-        taken += [step for turn in turns for step in _told(number, turn, setting.society)]
-        if not any(turn.choice for turn in turns):
+        turns = deliberation.step(state, ongoing, depth)
+        if not (told := [step for turn in turns for step in _told(number, turn, setting.society)]):
             break
+        taken += told
+        times.append(len(state.log))
         ongoing = carried_on(turns)
-    return taken
+    return taken, times
 
 
 def _record(scenario: Mapping[str, Any] | str | Path) -> Record:
@@ -150,7 +160,7 @@ def _told(number: int, turn: Turn, society: Society) -> list[Step]:
         text = as_sentence(
             f"{turn.agent} drops the plan {wish(turn.agent, turn.aborted, words(turn.aborted))}"
         )
-        reason = "It no longer promises the most."
+        reason = f"{turn.agent} no longer expects it to work, or sees a better way."
         told.append(Step(number, turn.agent, f"abort({turn.aborted})", text, reason, None, None))
     if choice := turn.choice:
         deed, whole = choice.option.steps[0], choice.option.deed
@@ -165,7 +175,7 @@ def _told(number: int, turn: Turn, society: Society) -> list[Step]:
     return told
 
 
-def _reply(question: str, setting: Setting) -> Reply:
+def reply_to(question: str, setting: Setting) -> Reply:
     query, state = query_of(question, setting), setting.story.state
     finding = answer(state, query.formula, query.chain)
     because = [

@@ -87,7 +87,7 @@ def train(
     factors = initial_factors(decoder.config, settings.rank, seed, start)
     losses = np.full((2, steps + 1), np.nan, np.float32)  # in training, and held out
     done, state = checkpoints.restore((factors, optimiser.init(factors), losses))
-    factors, moments, losses = *jax.device_put(state[:2]), np.array(state[2])
+    (factors, moments), losses = jax.device_put(state[:2]), np.array(state[2])
     hosts.wait_for_all()
     losses[1, 0] = losses[1, 0] if done else validated(factors)
     stream = islice(_epochs(decoder, training, seed), done * settings.accumulate, None)

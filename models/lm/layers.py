@@ -4,6 +4,7 @@ Activations are [feature, token] and weights [out, in]: on a CPU that product is
 small batches, and no slower at large ones.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
 
@@ -141,7 +142,9 @@ def _attend(
     grouped = (queries * size**-0.5).reshape(kv_heads, -1, size, rows, blocks, block_size)
     windows = None if layout.windows is None else layout.windows.swapaxes(0, 1)
     by_block = grouped.transpose(4, 3, 0, 2, 1, 5), layout.visible.swapaxes(0, 1), windows
-    attend = partial(_attend_block, cache)
+    attend = partial(
+        _attend_fused if os.environ.get("BIP_ATTENTION") == "fused" else _attend_block, cache
+    )
     # On a CPU, a block's keys stay in the processor's cache if blocks take turns.
     in_turn = jax.default_backend() == "cpu" and blocks > 1
     attended = jax.lax.map(attend, by_block) if in_turn else jax.vmap(attend)(by_block)
@@ -160,3 +163,22 @@ def _attend_block(
     shares = jnp.exp(scores - jax.lax.stop_gradient(scores.max(axis=-1, keepdims=True)))
     attended = jnp.einsum("rhgqk,rhkf->rhgqf", shares.astype(values.dtype), values)
     return (attended / shares.sum(axis=-1, keepdims=True)).astype(queries.dtype)
+
+
+def _attend_fused(
+    cache: LayerCache, block: tuple[Array, Array, Array | None]
+) -> Float[Array, "row kv_head group query feature"]:
+    """By cuDNN's kernel where it applies: on a GPU, in half precision, on whole blocks."""
+    queries, visible, window = block
+    rows, kv_heads, size, group, length = queries.shape
+    keys, values = (_read(stored, window).swapaxes(1, 2) for stored in cache)
+    fits = jax.default_backend() == "gpu" and queries.dtype.itemsize == 2 and length % 64 == 0
+    attended = jax.nn.dot_product_attention(
+        queries.transpose(0, 4, 1, 3, 2).reshape(rows, length, -1, size),
+        keys,
+        values,
+        mask=visible[:, None],
+        scale=1.0,
+        implementation="cudnn" if fits else "xla",
+    )
+    return attended.reshape(rows, length, kv_heads, group, size).transpose(0, 2, 3, 1, 4)

@@ -41,7 +41,7 @@ def _shapes(config: DecoderConfig) -> dict[str, tuple[int, int]]:
     queries, keys = config.heads * config.head_size, config.kv_heads * config.head_size
     hidden, inner = config.hidden_size, config.mlp_size
     outputs = ([queries, keys, keys], [hidden], [inner] * (1 + config.gated_mlp), [hidden])
-    shapes = {}
+    shapes: dict[str, tuple[int, int]] = {}
     for layer in range(config.layers):
         for name, outs, size in zip(
             _PROJECTIONS, outputs, (hidden, queries, hidden, inner), strict=True

@@ -142,7 +142,7 @@ class Household(World):
         return np.append(there, not there.any() and not situation.held[index])
 
     def truth_words(self, situation: State, about: str) -> str:
-        places = np.flatnonzero(self.truth(situation, about)[:-1])
+        places = np.flatnonzero(self.truth(situation, about)[:-1]).tolist()
         return f"The {about} is {' and '.join(map(self._within, places)) or 'not in the house'}."
 
     def told(self, situation: State, about: str) -> State:

@@ -5,15 +5,19 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from tom_tasks.datasets.bigtom import load_bigtom
+from tom_tasks.datasets.exploretom import load_exploretom
 from tom_tasks.datasets.hitom import load_hitom
 from tom_tasks.datasets.item import Item, Problem, read_items
 from tom_tasks.datasets.mmtom import load_mmtom
+from tom_tasks.datasets.muma import load_muma
+from tom_tasks.datasets.simpletom import load_simpletom
 from tom_tasks.datasets.tomi import load_tomi
 from tom_tasks.errors import InputError, quoted, suggest
 
 __all__ = ["Item", "Problem", "load_items"]
 
 _LOADERS = {"bigtom": load_bigtom, "mmtom": load_mmtom, "tomi": load_tomi, "hitom": load_hitom}
+_LOADERS |= {"muma": load_muma, "simpletom": load_simpletom, "exploretom": load_exploretom}
 _SPLITS = ("dev", "test", "all")
 
 

@@ -42,7 +42,7 @@ def _items(part: str, files: dict[str, Path | zipfile.Path]) -> list[Item]:
     text, trace = (
         files[f"fb_all_{part}.{kind}"].read_text(encoding="utf-8-sig") for kind in ("txt", "trace")
     )
-    kinds, story, items = iter(trace.split()), [], []
+    kinds, story, items = iter(trace.split()), list[str](), list[Item]()
     for line in filter(str.strip, text.splitlines()):
         sentence, *label = line.strip().partition(" ")[2].split("\t")
         if not label:

@@ -14,7 +14,7 @@ from tom_tasks.language.sentences import tidy
 
 LEAST = {"rooms": 2, "things": 1, "places": 3, "people": 4}
 PEOPLE = tuple(
-    """Ada Amir Bea Boris Carmen Chen Dara Diego Elif Emil Farah Felix Gita Goran Hana Hugo Ines Ivan
+    """Ada Amir Bea Boris Carmen Chen Dara Diego Elif Emil Farah Felix Gita Goran Hana Hugo Ines
     Jonas Julia Kemal Kira Lena Luis Mara Milo Nadia Nils Olga Omar Pablo Priya Rafi Rosa Sami Sofia
     Tariq Tessa Uma Viktor Wanda Yara Yusuf Zara""".split()  # noqa: SIM905
 )

@@ -68,7 +68,7 @@ def with_vocabulary(domain: Domain, write: Writer) -> Domain:
 
 
 def retold(scenarios: Sequence[Scenario], write: Writer) -> list[tuple[Scenario, int]]:
-    """Each sentence is replaced if the story then still reads as the same events; and how many were."""
+    """With how many sentences were replaced: those that leave the events as they were read."""
     plain = [scenario.casting.sentences(scenario.moves) for scenario in scenarios]
     prompts = [f"{_REWRITES}{text}\nRetold:" for texts in plain for text in texts]
     distinct = list(dict.fromkeys(prompts))

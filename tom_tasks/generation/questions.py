@@ -23,7 +23,7 @@ class Question(NamedTuple):
 
 
 def questions_of(draft: Draft, draw: random.Random) -> list[Question]:
-    """In each pair, picking the first or the last place mentioned, or "yes", gets just one right."""
+    """Of each pair, the first or the last place mentioned, or "yes", answers just one."""
     mentions = [move.place for move in draft.moves if move.place is not None]
     first = {place: mentions.index(place) for place in mentions}
     last = {place: index for index, place in enumerate(mentions)}

@@ -7,7 +7,8 @@ from tom_tasks.language.perspective import Sentence, sentence_kinds
 from tom_tasks.language.sentences import split_sentences
 
 _DENIES = re.compile(
-    r"\b(?:(?:does|did|do|has|had|could|can|is|was)(?: not|n't|not)|never|fail(?:s|ed)? to|unable to"
+    r"\b(?:(?:does|did|do|has|had|could|can|is|was)(?: not|n't|not)|never|fail(?:s|ed)? to"
+    r"|unable to"
     r"|unaware|oblivious|miss(?:es|ed|ing)|without (?:noticing|seeing|hearing|realis\w+|realiz\w+)"
     r"|too \w+ [^.]*\bto (?:notice|see|hear|feel|smell)|remains? (?:asleep|focused|engrossed))\b"
 )
@@ -19,7 +20,8 @@ _PERCEIVES = re.compile(
 
 
 _OPENS_WITH_PERCEPT = re.compile(
-    r"(?:[\w.']+ ){1,2}(?:(?:does|did|do) ?n[o']t|miss(?:es|ed)|(?:is|was|remains) (?:\w+ )?(?:too|unaware|focused)"
+    r"(?:[\w.']+ ){1,2}(?:(?:does|did|do) ?n[o']t|miss(?:es|ed)|(?:is|was|remains) (?:\w+ )?(?:too"
+    r"|unaware|focused)"
     r"|(?:notic|see|saw|hear|listen|observ|witness|spot|catch|caught|reali[sz]|feel|smell)(?:e?s|e?d|e|ted)?)\b"
 )
 

@@ -64,7 +64,9 @@ def clause(formula: Formula, is_denied: bool = False) -> str:
         about = f" about {names[2]}" if names[2:] else ""
         return f"{names[0]} {'does not feel' if is_denied else 'feels'} {args[1]}{about}"
     if name in ("want", "intend") and not (is_denied and name == "want"):
-        return f"{names[0]} {f'does not {name}' if is_denied else f'{name}s'} {wish(*args)}"
+        return (
+            f"{names[0]} {f'does not {name}' if is_denied else f'{name}s'} {wish(args[0], args[1])}"
+        )
     if name == "at" and names[1][:1].isupper():
         return f"{names[1]} {'does not have' if is_denied else 'has'} {names[0]}"
     if name == "state" and args[1] == "value":
@@ -103,6 +105,8 @@ def event_clause(event: Term) -> str:
     names = [noun(arg) for arg in event.args]
     if event.name == "move" and names[2:] == names[:1]:
         return f"{names[0]} takes {names[1]}"
+    if event.name == "move" and names[-1][:1].isupper():
+        return f"{names[0]} gives {names[1]} to {names[-1]}"
     try:
         return _EVENTS[event.name].format(
             *names,

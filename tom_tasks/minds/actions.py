@@ -11,12 +11,13 @@ from pydantic import Field, model_validator
 from tom_tasks.errors import InputError, suggest
 from tom_tasks.files import Record, read_records
 from tom_tasks.files.record import Schema, Text
-from tom_tasks.language.rendering import clause, event_clause, noun
+from tom_tasks.language.rendering import clause, event_clause, noun, wish
 from tom_tasks.minds.events import EVENTS, ImpossibleError, apply, obstacle, take_effect
 from tom_tasks.minds.formulas import Formula, Term, parse, parts, written
 from tom_tasks.minds.state import State
 
 _VARIABLE = re.compile(r"[A-Z]\d?")
+_SLOT = re.compile(r"\{(to )?([^}]*)\}")
 _KINDS = {"ABC": "agent", "FGH": "fact", "E": "deed", "X": "thing", "PQ": "place", "RS": "room"}
 _LISTS = ("needs", "effects", "steps", "lasts", "hopes")
 
@@ -111,7 +112,7 @@ def _action(record: Record) -> Action:
     if head.name in EVENTS or kind_of(head.args[0]) != "agent":
         raise refuse("it needs a name that is no event's, and an agent first", "as in tease(A, B)")
     used = {v for listed in lists for formula in listed for v in variables(formula)}
-    used |= set(re.findall(r"\{([^}]*)\}", entry.says or ""))
+    used |= set(slot for _, slot in _SLOT.findall(entry.says or ""))
     if unbound := sorted(map(str, used - set(head.args))):
         raise refuse(f"the variable {unbound[0]} is not among its arguments", "add it there")
     if bool(entry.effects) == bool(entry.steps):
@@ -130,8 +131,9 @@ def is_met(state: State, condition: Formula) -> bool:
             return all(is_met(state, each) for each in conditions)
         case Term("near", (str(first), str(second))):
             room = state.room_of(first)
+            is_together = room is not None and room == state.room_of(second)
             is_placeless = state.place_of(first) is None and state.place_of(second) is None
-            return first != second and (room == state.room_of(second) != None or is_placeless)  # noqa: E711
+            return first != second and (is_together or is_placeless)
     return state.holds(condition)
 
 
@@ -143,11 +145,9 @@ def perform(state: State, deed: Formula, library: Library) -> None:
             raise InputError(f'unknown event "{name}"', suggest(name, [*EVENTS, *library]))
         return apply(state, deed)
     action = library[name].bound(deed)
-    events = [effect for effect in action.effects if _is_event(effect)]
-    unmet = (f"it needs {written(need)}" for need in action.needs if not is_met(state, need))
-    if refusal := next(unmet, None) or next(
-        filter(None, (obstacle(state, e) for e in events)), None
-    ):  # type: ignore[arg-type]
+    events = [e for e in action.effects if isinstance(e, Term) and e.name in EVENTS]
+    unmet = [f"it needs {written(need)}" for need in action.needs if not is_met(state, need)]
+    if refusal := next(filter(None, [*unmet, *(obstacle(state, e) for e in events)]), None):
         raise ImpossibleError(f"{deed} cannot happen: {refusal}")
     for step in action.steps:
         assert isinstance(step, Term)
@@ -162,15 +162,11 @@ def perform(state: State, deed: Formula, library: Library) -> None:
         _bring_about(state, effect)
 
 
-def _is_event(effect: Formula) -> bool:
-    return isinstance(effect, Term) and effect.name in EVENTS
-
-
 def _bring_about(state: State, effect: Formula) -> None:
     if isinstance(effect, Term) and effect.name == "if" and len(effect.args) == 2:
         if is_met(state, effect.args[0]):
             _bring_about(state, effect.args[1])
-    elif isinstance(effect, Term) and _is_event(effect):
+    elif isinstance(effect, Term) and effect.name in EVENTS:
         take_effect(state, effect)
     else:
         state.assume(effect)
@@ -183,9 +179,10 @@ def describe(deed: Term, library: Library) -> str:
         return event_clause(deed)
 
     def words(found: re.Match[str]) -> str:
-        arg = deed.args[action.head.args.index(found[1])]
-        if isinstance(arg, Term) and kind_of(found[1]) == "deed":
-            return describe(arg, library)
-        return clause(arg) if kind_of(found[1]) == "fact" else noun(arg)
+        arg = deed.args[action.head.args.index(found[2])]
+        if isinstance(arg, Term) and kind_of(found[2]) == "deed":
+            told = describe(arg, library)
+            return wish(arg.args[0], arg, told) if found[1] else told
+        return clause(arg) if kind_of(found[2]) == "fact" else noun(arg)
 
-    return re.sub(r"\{([^}]*)\}", words, action.says)
+    return _SLOT.sub(words, action.says)

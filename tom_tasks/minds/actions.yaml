@@ -2,6 +2,7 @@
 #
 # A variable's letter gives its kind: A, B and C are agents; F, G and H facts; E a deed; X a thing;
 # P and Q places; R and S rooms; any other, a name. The first is the one who acts.
+# In `says`, {to E} puts a deed in the infinitive.
 # An effect is an event, a formula that comes to hold, or if(condition, effect).
 # Agents consider the actions marked `chosen` of their own accord, and any other if they want to.
 
@@ -27,7 +28,7 @@
   needs: ["know(A, F)", "know(A, G)", "know(A, implies(and(F, G), H))"]
   effects: ["know(A, H)"]
 - action: plan(A, E, G)
-  says: "{A} plans that {E}, so that {G}"
+  says: "{A} plans {to E}, so that {G}"
   needs: ["want(A, G)", "believe(A, implies(done(E), G))"]
   effects: ["intend(A, G)", "intend(A, E)"]
 - action: decide(A, F, G)
@@ -118,7 +119,7 @@
   needs: ["intend(A, E)", "want(A, not(G))", "believe(A, possible(G))"]
   effects: ["feel(A, unsure, E)", "not(intend(A, E))"]
 - action: procrastinate(A, E)
-  says: "{A} puts it off that {E}"
+  says: "{A} puts off the plan {to E}"
   needs: ["intend(A, E)", "feel(A, reluctant, E)"]
   effects: ["not(intend(A, E))", "intend(A, later(E))"]
 - action: feel_inspired(A, B, F)
@@ -172,7 +173,7 @@
   needs: ["near(A, B)", "know(A, F)", "not(know(B, F))"]
   effects: ["notice(A, B, F)", "memory(B, F)"]
 - action: persuade(A, B, E, G)
-  says: "{A} persuades {B}: if {E}, then {G}"
+  says: "{A} persuades {B} {to E}, so that {G}"
   needs: ["near(A, B)", "want(A, E)", "want(B, G)", "trust(B, A)"]
   effects: ["tell(A, B, implies(done(E), G))", "intend(B, E)"]
 - action: encourage(A, B, G)
@@ -183,7 +184,7 @@
     - if(trust(B, A), feel(B, motivated, G))
     - if(trust(B, A), intend(B, G))
 - action: promise(A, B, E)
-  says: "{A} promises {B} that {E}"
+  says: "{A} promises {B} {to E}"
   needs: ["near(A, B)", "believe(A, want(B, E))"]
   effects: ["intend(A, E)", "tell(A, B, intend(A, E))", "notice(A, B, owes(A, B, E))"]
 - action: apologize(A, B, F)
@@ -240,7 +241,7 @@
     - if(believe(B, not(F)), not(feel(B, worried, F)))
     - if(believe(B, not(F)), feel(B, relieved))
 - action: ask(A, B, E)
-  says: "{A} asks {B} that {E}"
+  says: "{A} asks {B} {to E}"
   chosen: true
   needs: ["near(A, B)", "not(believe(A, asked(A, B, E)))"]
   effects:
@@ -249,7 +250,7 @@
     - if(and(trust(B, A), not(want(B, not(E)))), intend(B, E))
     - if(want(B, not(E)), intend(B, decline(B, A, E)))
 - action: suggest(A, B, E, G)
-  says: "{A} suggests to {B} that {E}, so that {G}"
+  says: "{A} advises {B} {to E}, so that {G}"
   needs: ["near(A, B)", "believe(A, want(B, G))", "believe(A, implies(done(E), G))"]
   effects:
     - notice(A, B, asked(A, B, E))

@@ -44,8 +44,8 @@ class _Outlook(NamedTuple):
 
 
 class Deliberation:
-    def __init__(self, society: Society) -> None:
-        self._society, self._imagined = society, 0
+    def __init__(self, society: Society, budget: int = MAX_IMAGINED_STEPS) -> None:
+        self._society, self._budget, self._imagined = society, budget, 0
 
     def step(self, state: State, ongoing: Ongoing, depth: int) -> list[Turn]:
         """Everyone chooses from the same state, and acts."""
@@ -84,14 +84,18 @@ class Deliberation:
 
         idle = self._foresee(world, agent, None, goals, depth, horizon)
         assert idle is not None
+        # For what it merely intends, as when asked, an agent does not even give up what it has.
+        is_obliged = any(
+            level == 1 and not world.holds(term("want", agent, wish))
+            for level, wish in zip(levels, wishes, strict=True)
+        )
+        guarded = [level == 4 or (level == 5 and is_obliged) for level in levels]
         best, best_outlook = None, idle
         for option in listed:
             outlook = self._foresee(world, agent, option, goals, depth, horizon)
-            if (
-                outlook
-                and not _does_harm(outlook, idle, levels)
-                and merit(outlook) > merit(best_outlook)
-            ):
+            if not outlook or _does_harm(outlook, idle, guarded):
+                continue
+            if merit(outlook) > merit(best_outlook):
                 best, best_outlook = option, outlook
         if best is None:
             return None
@@ -157,8 +161,8 @@ class Deliberation:
     ) -> list[Turn]:
         """Speech comes first, and whoever is spoken to chooses again; then handling; then going."""
         self._imagined += 1
-        if self._imagined > MAX_IMAGINED_STEPS:
-            message = f"the agents would have to imagine over {MAX_IMAGINED_STEPS:,} steps"
+        if self._imagined > self._budget:
+            message = f"the agents would have to imagine over {self._budget:,} steps"
             raise InputError(message, 'lower "depth", or have fewer agents, places or wants')
         choices = {agent: decide(agent) for agent in list(state.agents)}
         turns = []
@@ -210,10 +214,13 @@ def carried_on(turns: list[Turn]) -> Ongoing:
     }
 
 
-def _does_harm(outlook: _Outlook, idle: _Outlook, levels: list[int]) -> bool:
+def _does_harm(outlook: _Outlook, idle: _Outlook, guarded: list[bool]) -> bool:
     """An agent never brings on what it does not want, whatever else it might gain."""
-    ends = zip(levels, idle.end(), outlook.end(), strict=True)
-    return any(level == 4 and safe and not still for level, safe, still in ends)
+    return any(
+        matters and safe and not still
+        for without, with_it in zip(idle.steps, outlook.steps, strict=True)
+        for matters, safe, still in zip(guarded, without, with_it, strict=True)
+    )
 
 
 def _reach_for(state: State, agent: str, thing: str, society: Society) -> None:
@@ -228,7 +235,7 @@ def _reach_for(state: State, agent: str, thing: str, society: Society) -> None:
 
 
 def _follow_laws(state: State) -> None:
-    for law in state.keys("implies"):
+    for law in state.known_keys("implies"):
         is_due = len(law.args) == 2 and state.holds(law) and is_met(state, law.args[0])
         if is_due and not state.holds(law.args[1]):
             perform(state, term("happen", law.args[1]), {})

@@ -46,7 +46,7 @@ def _fits(pattern: Formula, formula: Formula) -> bool:
 
 def aims(world: State, agent: str | None = None) -> list[Formula]:
     """What the agent wants or intends; without one, what anyone does."""
-    keys = (key for name in ("want", "intend") for key in world.keys(name))
+    keys = (key for name in ("want", "intend") for key in world.known_keys(name))
     held = (key for key in keys if agent in (None, key.args[0]) and world.value((), key))
     return list(dict.fromkeys(key.args[1] for key in held))
 
@@ -93,7 +93,7 @@ def _option(deed: Term, world: State, society: Society) -> Option:
 def _domains(world: State, agent: str, society: Society) -> dict[str, list[Formula]]:
     """Only what bears on someone's wants is worth considering."""
     everyones, own = aims(world), aims(world, agent)
-    laws = [key for key in world.keys("implies") if world.holds(key)]
+    laws = [key for key in world.known_keys("implies") if world.holds(key)]
     atoms = [
         part
         for formula in (*everyones, *laws)

@@ -98,7 +98,9 @@ def _first(state: State, asked: Formula, chain: Chain) -> Finding:
 
 
 def _attitudes(state: State, chain: Chain, name: str, agent: str) -> list[Term]:
-    return [key for key in state.keys(name) if key.args[0] == agent and state.value(chain, key)]
+    return [
+        key for key in state.known_keys(name) if key.args[0] == agent and state.value(chain, key)
+    ]
 
 
 def _listed(state: State, chain: Chain, attitudes: list[Term]) -> Finding:

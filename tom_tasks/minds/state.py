@@ -138,11 +138,11 @@ class State:
     def holds(self, formula: Formula) -> bool:
         return self.truth(formula) is True
 
-    def keys(self, name: str | None = None) -> list[Term]:
+    def known_keys(self, name: str | None = None) -> list[Term]:
         """Of one relation or of all, in any view, in order of appearance."""
         every = self._real | self._believed
         own = [key for key in every if isinstance(key, Term) and name in (None, key.name)]
-        return list(dict.fromkeys([*(self._parent.keys(name) if self._parent else ()), *own]))
+        return list(dict.fromkeys([*(self._parent.known_keys(name) if self._parent else ()), *own]))
 
     @property
     def viewpoint(self) -> Chain:

@@ -15,7 +15,8 @@ Embedded = Callable[[Clause], list[Beat]]
 
 COVERT = re.compile(
     r"\b(?:secret(?:ly)?|covertly|unseen|unnoticed|unobserved|stealthily|spy(?:ing)?|spie[sd]|peek\w*"
-    r"|peep\w*|keyhole|camera|cctv|monitor|footage|webcam|binoculars|hidden|from behind|eavesdrop\w*"
+    r"|peep\w*|keyhole|camera|cctv|monitor|footage|webcam|binoculars|hidden|from behind"
+    r"|eavesdrop\w*"
     r"|without (?:\S+ ){1,2}(?:know|notic|reali|see)\w+"
     r"|through (?:the|a) (?:\w+ )?(?:window|crack|gap|door|curtains?|blinds|shutters|glass))\b"
 )
@@ -23,24 +24,30 @@ _HEARS = lx.verbs("hear heard read receive listen overhear overheard get_the ope
 _KNOWS = lx.verbs("know knew known realise realize suspect learn learnt find_out found_out guess")
 _FAILS = rf"(?:\w+ )?{lx.NEGATION} (?:\w+ )??"
 _OBLIVIOUS = re.compile(
-    rf"(?:{_FAILS}(?:(?P<see>{lx.SEES}|{lx.verbs('look')})|(?P<hear>{_HEARS}|(?:been )?told\b(?! @))"
+    rf"(?:{_FAILS}(?:(?P<see>{lx.SEES}|{lx.verbs('look')})|(?P<hear>{_HEARS}"
+    r"|(?:been )?told\b(?! @))"
     rf"|{_KNOWS}|aware\b)|(?:(?P<saw>{lx.SEES})|(?P<heard>{_HEARS})|{_KNOWS}) (?:nothing|none)"
-    r"|(?:\w+ ){0,2}(?:no (?:idea|clue|inkling)|unaware|oblivious|none the wiser|fooled|in the dark)"
-    r"|(?P<missed>miss(?:es|ed)) (?:it|this|that|all|everything|%))(?: that| of| about)? ?(?P<rest>.*)"
+    r"|(?:\w+ ){0,2}(?:no (?:idea|clue|inkling)|unaware|oblivious|none the wiser|fooled"
+    r"|in the dark)"
+    r"|(?P<missed>miss(?:es|ed)) (?:it|this|that|all|everything|%))(?: that| of"
+    r"| about)? ?(?P<rest>.*)"
 )
 _PERCEIVES = re.compile(
     rf"(?:(?:{lx.COPULA}|can|could|\w+ly|also) )*(?:(?P<see>{lx.SEES})|(?P<find>{lx.FINDS})"
-    rf"|follow\w* (?=(?:it|%\d+) (?:through|on))|(?P<know>kn[eo]ws?|aware|tell that)|(?P<hear>{_HEARS}))(?: \w+ly| well| full)*(?: that| as\b)? ?(?P<rest>.*)"
+    r"|follow\w* (?=(?:it|%\d+) (?:through|on))|(?P<know>kn[eo]ws?|aware|tell that)"
+    rf"|(?P<hear>{_HEARS}))(?: \w+ly| well| full)*(?: that| as\b)? ?(?P<rest>.*)"
 )
 _LOOKS = re.compile(
     rf"(?:{lx.verbs('check search open')}|{lx.verbs('look peek peer glance rummage')} "
     r"(?:in|into|inside|under|through)) (%\d+)"
 )
 _SUPPOSES = re.compile(
-    rf"(?:{lx.THINKS}|t\w+ it for granted|(?:{lx.COPULA} )?(?:sure|certain|convinced|satisfied|confident))(?: that)? (.+)"
+    rf"(?:{lx.THINKS}|t\w+ it for granted|(?:{lx.COPULA} )?(?:sure|certain|convinced|satisfied"
+    r"|confident))(?: that)? (.+)"
 )
 _IS_THERE = re.compile(
-    rf"(?:{lx.COPULA} )?(?:\w+ )?(?:{lx.SEES}|{_KNOWS}|{_HEARS}|looking|there\b|back\b|at %|in %|hiding"
+    rf"(?:{lx.COPULA} )?(?:\w+ )?(?:{lx.SEES}|{_KNOWS}|{_HEARS}|looking|there\b|back\b|at %|in %"
+    r"|hiding"
     r"|outside|$)"
 )
 _ALONE = re.compile(
@@ -53,7 +60,8 @@ _SPEAKS = re.compile(
 )
 _INFORMS = re.compile(
     r"\b(?:where|news|truth|everything|know|move|moved|change|what|confess\w*|to say$|explain\w*"
-    r"|about (?:it|this|that|them)|new \w+|mention\w* it|(?:confid|repeat)\w* (?:it|this)|(?:tells?|told|inform\w*|notif\w+|update\w*) @\S+(?: as well| too)?$"
+    r"|about (?:it|this|that|them)|new \w+|mention\w* it|(?:confid|repeat)\w* (?:it|this)"
+    r"|(?:tells?|told|inform\w*|notif\w+|update\w*) @\S+(?: as well| too)?$"
     r"|as well|too)\b"
 )
 _PRIVATELY = re.compile(
@@ -120,8 +128,8 @@ def _perception(found: re.Match[str], who: list[str], legend: Legend, read: Embe
     changes = _retold(read(inner)) if rest else []
     if changes and not changes[0].is_deed and not found["know"] and not inner.who:
         return [Learn(who, changes[0].fact)]
-    is_about_news = changes or not re.match(r"%\d+$", rest)
-    is_about_news = is_about_news or re.search(r"thing|move|swap|switch|footage|camera", words)
+    is_event = re.search(r"thing|move|swap|switch|footage|camera", words)
+    is_about_news = changes or is_event or not re.match(r"%\d+$", rest)
     if found["find"] and not changes and not re.search(r"\b(?:what|where|about|out|it)\b", words):
         return []
     if not is_about_news or (found["know"] and not changes and not re.match("it|this|where", rest)):
@@ -210,7 +218,8 @@ def read_speech(
 def _frame_and_content(text: str) -> tuple[str, str]:
     """ "told @1" and "%0 is in %2"."""
     found = re.match(
-        rf"(?:[^@%]*?{PEOPLE}(?:(?: %\d+)?[a-z ]*? to \w+ {PEOPLE})?(?= |$)(?<!that @\d)|\w+ly \w+|\w+)",
+        rf"(?:[^@%]*?{PEOPLE}(?:(?: %\d+)?[a-z ]*? to \w+ {PEOPLE})?(?= |$)(?<!that @\d)|\w+ly \w+"
+        r"|\w+)",
         text,
     )
     frame = found[0] if found else ""

@@ -11,12 +11,15 @@ _WORD = r"[^\W\d_][^\W_]*(?:-[^\W\d_]+|'(?!s\b)[^\W\d_]{3,})*"
 _TITLES = {"dr": "doctor", "prof": "professor"}
 _OWNER = r"(?:(?:the|an?|his|her|their|my|our) |(?<='s ))"
 _ACTS = re.compile(
-    rf" (?:\w+ly |then |later )?(?:(?:ask|tell|told)\w* [A-Z]|{lx.LEAVES}|{lx.ARRIVES}|{lx.SAYS}|{lx.SEES}|{lx.THINKS}|came back|went out"
-    rf"|(?!{lx.HOLDS}|{lx.COPULA})(?:{lx.PUTS}|\w+ed) (?:it|them|(?:the|his|her|an?)(?: \w+){{1,2}})"
+    rf" (?:\w+ly |then |later )?(?:(?:ask|tell|told)\w* [A-Z]|{lx.LEAVES}|{lx.ARRIVES}|{lx.SAYS}"
+    rf"|{lx.SEES}|{lx.THINKS}|came back|went out"
+    rf"|(?!{lx.HOLDS}|{lx.COPULA})(?:{lx.PUTS}|\w+ed) (?:it|them|(?:the|his|her"
+    rf"|an?)(?: \w+){{1,2}})"
     rf" (?:back )?(?:to|from|{lx.WITHIN}) )"
 )
 _FOLLOWS_NAME = re.compile(
-    rf"'s |, (?:who|[A-Z])| and (?:[A-Z]|his|her|the)| (?:\w+ly |then |also )?(?:\w+(?:ed|s)\b|{lx.AUXILIARY}"
+    r"'s |, (?:who|[A-Z])| and (?:[A-Z]|his|her|the)| (?:\w+ly |then |also )?(?:\w+(?:ed|s)\b"
+    rf"|{lx.AUXILIARY}"
     rf"|{lx.GOES}|{lx.PUTS}|{lx.SEES}|{lx.SAYS}|{lx.THINKS}|{lx.FINDS}|knew|made|sat|ate|stole)"
 )
 _OPENS_CLAUSE = re.compile(
@@ -33,8 +36,10 @@ _YOUNGER = re.compile(r"\b(?:son|daughter|nephew|niece|grandson|granddaughter)\b
 _GROUP = re.compile(
     r"\b(?:(?P<others>(?:the )?others|the other (?:two|three)|everyone else|everybody else)"
     r"|(?P<all>every(?:one|body)|all (?:three|four|of them)|the (?:three|four) of them)"
-    r"|(?P<neither>neither(?: of (?:the others|them)| (?!has|is|was|had|did)[a-z]+(?= \w+(?:s|ed)\b))?)"
-    r"|they|(?:both|each|the two) of them|^both(?: [a-z]+s\b)?|^the (?:two|pair|couple)(?= \w+ed))\b"
+    r"|(?P<neither>neither(?: of (?:the others|them)| (?!has|is|was|had|did)[a-z]+(?= \w+(?:s"
+    r"|ed)\b))?)"
+    r"|they|(?:both|each|the two) of them|^both(?: [a-z]+s\b)?|^the (?:two|pair"
+    r"|couple)(?= \w+ed))\b"
 )
 
 
@@ -63,7 +68,8 @@ class Cast:
                 self._aliases[name] = self._new(name)
         self._pattern = self._mention_pattern()
         for own in re.finditer(
-            r"@(\d+) (?:(?!told|gave|saw)[a-z]+ ){1,2}(his|her(?= \w)|himself|herself)\b(.*?)(?=@|$)",
+            r"@(\d+) (?:(?!told|gave|saw)[a-z]+ ){1,2}(his|her(?= \w)|himself|herself)\b(.*?)(?=@"
+            r"|$)",
             self.named(text),
         ):
             if own[2] != "her" or not _AFTER_OBJECT.match(own[3]):

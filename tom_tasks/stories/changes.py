@@ -70,7 +70,7 @@ def _placing(text: str, is_deed: bool, topic: Topic, legend: Legend) -> Formula 
         objects = [noun for noun in objects if noun != goals[0]]
     asked = [noun for noun, found in mentions if noun in topic.values and not found["from"]]
     asked = asked if topic.is_place else []
-    is_about_topic = topic.thing in (noun for noun, _ in mentions)
+    is_about_topic = any(noun == topic.thing for noun, _ in mentions)
     candidates = [noun for noun in objects if noun not in asked]
     if is_about_topic and (asked or topic.thing not in goals):
         thing = topic.thing
@@ -91,8 +91,8 @@ def _placing(text: str, is_deed: bool, topic: Topic, legend: Legend) -> Formula 
     place = ranked[-1] if ranked[0] in asked and re.search(r"\b(?:in)?to %", text) else ranked[0]
     if is_deed:
         is_plain = is_known or place in asked or place in legend.places
-        is_put = re.match(rf"(?:\w+ )?{lx.PUTS} (?:%|it|them|down|away)", text)
-        is_put = is_put and not legend.is_room(thing)
+        has_verb = re.match(rf"(?:\w+ )?{lx.PUTS} (?:%|it|them|down|away)", text)
+        is_put = has_verb and not legend.is_room(thing)
         is_search = re.search(r"\b(?:for|about|at) (?:%\d+|it|them) ", text) and not is_put
         if is_search or not (is_put or (is_plain and not legend.is_room(thing))):
             return None

@@ -18,7 +18,8 @@ _OPENING = re.compile(rf"(?:(?P<link>{_LINKS}|with\b(?= @))\s*)+")
 _SUBJECT = re.compile(rf"(?P<lead>[^@%]*?|(?:\w+ )+%\d+ )(?P<who>{PEOPLE})(?![\d']) ?")
 _LEADS_TO_OBJECT = re.compile(
     rf"\b(?:to|of|with|without|for|from|at|by|behind|beside|{lx.SAYS}|{lx.SEES}|{lx.THINKS}|let"
-    r"|ask\w*|sen[dt]s?|help\w*|show\w*|g[ai]ves?|kn[eo]ws?|\w{2,}ed|(?!morning|evening)\w+ing)\b(?: that)? $"
+    r"|ask\w*|sen[dt]s?|help\w*|show\w*|g[ai]ves?|kn[eo]ws?|\w{2,}ed|(?!morning"
+    r"|evening)\w+ing)\b(?: that)? $"
 )
 _OPENS_WITH_VERB = re.compile(
     rf"(?:\w+ly )?(?:{lx.AUXILIARY}|{lx.PUTS}|{lx.SAYS}|{lx.SEES}|{lx.THINKS}|{lx.FINDS}|\w\w+ed\b)"

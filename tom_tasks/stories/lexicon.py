@@ -132,7 +132,8 @@ FINDS = verbs(
 SAYS = verbs(
     """tell told say said inform announce claim mention explain whisper shout yell text email
     message phone ring rang call write wrote confess reveal report reply answer insist assure
-    declare state notify remind warn admit confide post lie_to lied tip_off update add respond fib"""
+    declare state notify remind warn admit confide post lie_to lied tip_off update add
+    respond fib"""
 )
 THINKS = verbs(
     """think thought believe expect assume suppose reckon imagine guess figure suspect presume

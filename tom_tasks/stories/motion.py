@@ -9,7 +9,8 @@ from tom_tasks.stories.clauses import Clause, people_in
 from tom_tasks.stories.legend import Legend
 
 _LAPSE = re.compile(
-    r"\b(?:asleep|sleep(?:s|ing)|slept|snor\w+|doz\w+|nod\w+ off|nap(?:s|ping|ped)|(?:tak\w+|took) %\d+ off to sleep"
+    r"\b(?:asleep|sleep(?:s|ing)|slept|snor\w+|doz\w+|nod\w+ off|nap(?:s|ping|ped)|(?:tak\w+"
+    r"|took) %\d+ off to sleep"
     r"|distracted|engrossed|absorbed|daydream\w*|blindfold\w*|headphones|earbuds|lost in|glued to"
     r"|(?:turn\w*|look\w*|fac\w+) (?:away|the other way|(?:his|her|their) back|around|to the wall)"
     r"|back (?:is |was )?turned|(?:clos\w+|shuts?|cover\w+) (?:his|her|their) eyes"
@@ -17,7 +18,8 @@ _LAPSE = re.compile(
     r"|(?:takes?|took|taking) a nap)\b"
 )
 _ALL_ALONG = re.compile(
-    r"^been\b|\b(?:whole time|all along|at the time|throughout|not (?:reali[sz]e|notice)|too \w+ .*to)\b"
+    r"^been\b|\b(?:whole time|all along|at the time|throughout|not (?:reali[sz]e|notice)"
+    r"|too \w+ .*to)\b"
 )
 _REGAINS = re.compile(
     r"\b(?:wakes?|woke|awoke|awakens?|turn\w+ back|look\w+ up|open\w+ (?:his|her|their) eyes"
@@ -30,7 +32,8 @@ _SPIES = re.compile(
 )
 _STOPS_SPYING = re.compile(r"\b(?:stop\w*|no longer|gave up|gives up) (?:watching|looking|spying)")
 _RETURNS = re.compile(
-    rf"^(?:\w+ly )?(?:{lx.verbs('return reappear reenter re-enter rejoin')}|\w+ back\b(?! (?:out|and))"
+    rf"^(?:\w+ly )?(?:{lx.verbs('return reappear reenter re-enter rejoin')}|\w+ back\b(?! (?:out"
+    r"|and))"
     rf"|{lx.verbs('come came get got arrive')} home|{lx.COPULA} (?:\w+ing )?back\b"
     r"|(?:is|was) on (?:his|her) way back)"
 )
@@ -43,8 +46,11 @@ _NOT_MOTION = re.compile(
 )
 _LEAVING_PHRASE = re.compile(
     r"\b(?:(?:t[ao]\w+) (?:off|(?:his|her|their) leave|\w+self off)|(?:his|her|their|an?) (?:\w+ )?"
-    r"(?:exit|departure|escape|getaway|way out)|(?:good-?bye|farewell|adieu)|excus\w+ \w+sel(?:f|ves)"
-    r"|on (?:his|her|their) (?:separate )?ways?\b(?! back| in)|separate ways|\w+sel(?:f|ves) scarce|(?:first|next|last) to (?:leave|go)|follow\w+ (?:\w+ ){1,2}out|no longer in|absent\w*"
+    r"(?:exit|departure|escape|getaway|way out)|(?:good-?bye|farewell|adieu)|excus\w+ \w+sel(?:f"
+    r"|ves)"
+    r"|on (?:his|her|their) (?:separate )?ways?\b(?! back| in)|separate ways|\w+sel(?:f"
+    r"|ves) scarce|(?:first|next|last) to (?:leave|go)|follow\w+ (?:\w+ ){1,2}out|no longer in"
+    r"|absent\w*"
     r"|call(?:s|ed) (?:away|out of)|sent (?:away|out|off|home|to))"
 )
 _AWAY = lx.any_of("out outside outdoors off away home upstairs downstairs below abroad next_door")
@@ -56,7 +62,8 @@ _PLAIN_MOTION = re.compile(rf"\b(?:{lx.ARRIVES}|{lx.LEAVES}|into|out of|from|ret
 _FURNITURE = re.compile(r"\b(?:window|table|door|desk|counter|shelf|sink|sofa|chair|board|mirror)$")
 _STAYS = re.compile(rf"^(?:{lx.COPULA}|{lx.verbs('stay remain wait sit sat stand stood linger')})")
 _ELSEWHERE = re.compile(
-    rf"^(?:{lx.COPULA}|stays?|stayed|remain\w*) (?:still |already |\w+ing )?(?:(?:{_AWAY}|gone|absent"
+    rf"^(?:{lx.COPULA}|stays?|stayed|remain\w*) (?:still |already |\w+ing )?(?:(?:{_AWAY}|gone"
+    r"|absent"
     r"|elsewhere|not (?:there|here|around|present|home|in\b))|at (?:work|school|lunch|college)"
     r"|on (?:holiday|vacation|leave))"
 )

@@ -47,8 +47,8 @@ class Nouns:
             if not phrase or phrase.split()[-1] in lx.TIMES | lx.ABSTRACTIONS:
                 pieces.append(text[start:end])
             else:
-                is_same = phrase in _WHICHEVER and found[0].startswith("the") and self._mentioned
-                is_same = is_same and not any(phrase in name.split() for name in self.names)
+                is_new = not any(phrase in name.split() for name in self.names)
+                is_same = phrase in _WHICHEVER and is_new and found[0].startswith("the")
                 noun = "it" if is_same else f"%{self._resolve(phrase)}"
                 opening = "that " * found[0].startswith("that ")
                 pieces.append(f"{text[start : found.start()]}{opening}{noun}")

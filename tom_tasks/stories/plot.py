@@ -19,7 +19,8 @@ from tom_tasks.stories.statements import read_statement
 
 _FAREWELL = re.compile(r"good-?bye|farewell|adieu|call\w* (?:away|out of)")
 _MUCH_LATER = re.compile(
-    r"\b(?:that (?:night|evening)|overnight|(?:in|during) the night|(?:next|following) (?:day|morning"
+    r"\b(?:that (?:night|evening)|overnight|(?:in|during) the night|(?:next|following) (?:day"
+    r"|morning"
     r"|week)|(?:days|weeks) later)\b"
 )
 _COMES_FIRST = ("while", "whilst", "after", "once", "with", "because", "since", "as", "who")

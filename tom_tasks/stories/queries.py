@@ -1,8 +1,8 @@
 """A question in English as a formula, and each choice as one of that formula's answers."""
 
-import os
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from tom_tasks.minds.facts import Chain, assignments, joined
@@ -30,13 +30,16 @@ _ROLE = re.compile(
 )
 _NAME = re.compile(r"(?<=[a-z,] )(?:(?:Mr|Mrs|Ms|Dr|Prof)\. )?[^\W\da-z_][^\W_]+(?: [A-Z]\w+)*")
 _THING = re.compile(
-    rf"(?:\b{lx.DETERMINER}|'s) (?P<thing>(?:(?!(?:{'|'.join(lx.FUNCTION_WORDS)}|{lx.THINKS}|located"
-    r"|kept|hidden|put|\w{3,}ed(?= |\?)(?<!the red)(?<!the seed)|start\w*|end\w*|\w+ly|true|found)\b)[\w-]+ ?)+)"
+    rf"(?:\b{lx.DETERMINER}|'s) (?P<thing>(?:(?!(?:{'|'.join(lx.FUNCTION_WORDS)}|{lx.THINKS}"
+    r"|located"
+    r"|kept|hidden|put|\w{3,}ed(?= |\?)(?<!the red)(?<!the seed)|start\w*|end\w*|\w+ly|true"
+    r"|found)\b)[\w-]+ ?)+)"
 )
 _ASKS_PLACE = re.compile(r"\b(?:where|which|location|place|spot|container|what held)\b", re.I)
 _AT_FIRST = re.compile(
     r"\b(?:at first|originally|original|initial(?:ly)?|beginning|to (?:begin|start) with|outset"
-    r"|start(?:ed)?|first(?<!look first)|before (?:any\w*|(?:it|they|\S+) (?:was|were|got) \w+ed)|to begin"
+    r"|start(?:ed)?|first(?<!look first)|before (?:any\w*|(?:it|they|\S+) (?:was|were|got) \w+ed)"
+    r"|to begin"
     r"|did \S+ (?:put|leave|hide|keep))\b"
 )
 _BEFORE = re.compile(r"\b(?:just |right )?(?P<when>before|after) (?P<event>[^,?]+)")
@@ -95,7 +98,8 @@ def _values(choices: Sequence[str]) -> list[str]:
     if any(_POLAR.match(text) for text in texts):
         return []
     named = [text for text in texts if not _NO_IDEA.search(text)]
-    shared = os.path.commonprefix(named).rpartition(" ")[0].split()
+    columns = zip(*(text.split()[:-1] for text in named), strict=False)
+    shared = [column[0] for column in takewhile(lambda words: len(set(words)) == 1, columns)]
     cut = max((i + 1 for i, word in enumerate(shared) if word in lx.FUNCTION_WORDS), default=0)
     lead = rf"^(?:(?:it|they) {lx.COPULA} )?(?:(?:\w+ )?(?:{lx.WITHIN}|to) )?(?:{lx.DETERMINER} )?"
     values = [re.sub(lead, "", " ".join(text.split()[cut:])) for text in named]
@@ -140,7 +144,7 @@ def _value(
     text: str, chain: Chain, choices: Sequence[str], topic: Topic, story: Story
 ) -> Query | None:
     state, legend = story.state, story.legend
-    tracked = [str(k.args[0]) for name in ("at", "state") for k in state.keys(name)]
+    tracked = [str(k.args[0]) for name in ("at", "state") for k in state.known_keys(name)]
     nouns = [noun for noun in legend.nouns_in(text) if noun not in topic.values]
     thing = next((n for n in nouns if n in tracked or n == legend.focus), None)
     if thing is None and (topic.thing is None or topic.thing in tracked):
@@ -218,7 +222,7 @@ def _is_about_story(formula: Formula, story: Story) -> bool:
     """Or else "no" would only mean that the story was not understood."""
     keys = [key for _, key, _ in assignments(formula) if isinstance(key, Term)]
     is_wish = keys[0].name in ("want", "intend", "trust") if keys else False
-    known = story.state.keys(keys[0].name) if keys else []
+    known = story.state.known_keys(keys[0].name) if keys else []
     return bool(keys) and (keys[0] in known or (is_wish and bool(known)))
 
 

@@ -60,11 +60,12 @@ def read_story(
     rules: Mapping[str, Any] | None = None,
     topic: Topic | None = None,
     score: Score | None = None,
+    most_sentences: int = MAX_SENTENCES,
 ) -> Story:
     """Without a language model's `score`, the grammar reads alone."""
     topic, sentences = topic or Topic(), split_sentences(text)
-    if len(sentences) > MAX_SENTENCES:
-        raise InputError(f"the story is over the limit of {MAX_SENTENCES:,} sentences")
+    if len(sentences) > most_sentences:
+        raise InputError(f"the story is over the limit of {most_sentences:,} sentences")
     legend = Legend(text, topic.people, filter(None, [topic.thing, *topic.values]), score)
     narrator = Narrator(legend, topic, score)
     lines = [narrator.read(sentence) for sentence in sentences]

@@ -20,7 +20,7 @@ from tom_tasks.minds.state import State
 from tom_tasks.stories.changes import Topic
 from tom_tasks.stories.entries import Entries, legend_of
 from tom_tasks.stories.queries import Query, read_query, read_topic
-from tom_tasks.stories.reading import Story, read_story
+from tom_tasks.stories.reading import MAX_SENTENCES, Story, read_story
 
 MAX_STEPS = 200
 _Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -61,7 +61,7 @@ def naming(record: Record, path: KeyPath) -> Iterator[None]:
         raise InputError.at(record.place(path) or entry, error) from None
 
 
-def set_up(record: Record) -> Setting:
+def set_up(record: Record, most_sentences: int = MAX_SENTENCES) -> Setting:
     script = record.validate(Script)
     with naming(record, ("rules",)):
         rules, unknown = read_rules(script.rules)
@@ -73,7 +73,8 @@ def set_up(record: Record) -> Setting:
     story = Story([], [], State(rules), legend)
     if script.story:
         with naming(record, ("story",)):
-            story = read_story(script.story, script.rules, Topic(people=tuple(legend.cast.names)))
+            topic = Topic(people=tuple(legend.cast.names))
+            story = read_story(script.story, script.rules, topic, None, most_sentences)
     entries = Entries(story.legend)
     rooms = [str(entries.formal(f'"{room}"')) for room in script.rooms]
     story.legend.rooms.update(rooms)

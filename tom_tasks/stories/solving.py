@@ -15,6 +15,7 @@ from tom_tasks.stories.changes import Topic
 from tom_tasks.stories.nouns import key
 from tom_tasks.stories.queries import Query, read_query, read_topic
 from tom_tasks.stories.reading import Story, read_story
+from tom_tasks.stories.staging import is_layout
 
 _REMEMBERED_STORIES = 64
 _MOST_TERSE_WORDS, _MOST_CHOICE_WORDS = 5, 14
@@ -81,7 +82,7 @@ class StorySolver:
     ) -> tuple[Story, Query | None]:
         topic = read_topic(question, choices)
         story = self._story(text, topic, rules, score)
-        placed = [str(key.args[0]) for key in story.state.keys("at")]
+        placed = [str(key.args[0]) for key in story.state.known_keys("at")]
         things = [thing for thing in placed if thing in story.legend.things]
         things = [
             t for t in things if topic.thing in (None, t) and t.split()[-1] not in lx.OCCASIONS
@@ -145,7 +146,7 @@ def _has_news(story: Story) -> bool:
     """Whether anyone could have missed anything: or else the simulator has nothing to add."""
     log = story.state.log
     names = {event.name for event in log}
-    is_stated = any(event.name == "assume" and event.args[0][0] != "at" for event in log)
+    is_stated = any(event.name == "assume" and not is_layout(event) for event in log)
     is_changed = bool(names & {"change", "happen", "tell", "announce"})
     is_missable = bool(names & {"enter", "leave", "tell", "announce", "watch"})
     is_social = len(story.state.agents) > 1 and (is_stated or (is_changed and is_missable))

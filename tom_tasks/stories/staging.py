@@ -20,6 +20,14 @@ def shows_on_entering(beats: Sequence[Beat]) -> bool:
     return not (first and first.is_deed) and not is_roomless
 
 
+def is_layout(event: Term) -> bool:
+    """Whether it only says which room a container is in, which everyone is taken to know."""
+    match event:
+        case Term("assume", (Term("common", (Term("at", _),)),)):
+            return True
+    return False
+
+
 class Stage:
     def __init__(self, people: Sequence[str], beats: Sequence[Beat], rules: Rules) -> None:
         self.state, self._beats = State(rules), beats
@@ -149,7 +157,7 @@ class Stage:
         holder = place or thing
         is_loose = holder not in {*self._rooms, *self._fixed, *state.agents}
         if is_loose and state.room_of(holder) != room:
-            self._do("assume", term("at", holder, room))
+            self._do("assume", term("common", term("at", holder, room)))
         if place and beat.actors:
             self._do("move", beat.actors[0], thing, place)
         else:

@@ -30,7 +30,7 @@ def view_facts(state: State, chain: Chain) -> list[Formula]:
     """Where things are, and how they stand, in a view. People's whereabouts are left out."""
     facts: list[Formula] = []
     rooms = {state.room_of(thing) for thing in state.things}
-    for key in state.keys():
+    for key in state.known_keys():
         value, about = state.value(chain, key), key.args[0]
         if (
             value is None
@@ -46,7 +46,7 @@ def view_facts(state: State, chain: Chain) -> list[Formula]:
 
 
 def _holds_things(state: State, place: Formula) -> bool:
-    keys = state.keys("at")
+    keys = state.known_keys("at")
     return any(change.value == place for key in keys for change in state.changes((), key))
 
 

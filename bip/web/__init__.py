@@ -1,0 +1,1 @@
+"""`bip serve`: the workbench and its JSON API."""
