@@ -9,7 +9,7 @@ demo: $(VENV)/.runtime
 	$(BIN)/bip infer bip/examples/bakery.yaml
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -17,9 +17,10 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# torch runs transformers, which the parity tests and the speed benchmark compare against.
+# torch runs transformers and PEFT, which the parity tests and the benchmarks compare against.
 oracle: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(INSTALL) peft
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -21,7 +21,9 @@ def test_notebook(path, tiny_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("BIP_FOODTRUCKS", str(RATINGS))
     notebook = nbformat.read(path, 4)
     if not RATINGS.is_dir():
-        notebook.cells = [c for c in notebook.cells if "needs-data" not in c.metadata.get("tags", ())]
+        notebook.cells = [
+            c for c in notebook.cells if "needs-data" not in c.metadata.get("tags", ())
+        ]
     stored = figures(notebook)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     assert figures(notebook) == stored > 0

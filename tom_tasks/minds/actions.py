@@ -112,7 +112,7 @@ def _action(record: Record) -> Action:
     if head.name in EVENTS or kind_of(head.args[0]) != "agent":
         raise refuse("it needs a name that is no event's, and an agent first", "as in tease(A, B)")
     used = {v for listed in lists for formula in listed for v in variables(formula)}
-    used |= set(slot for _, slot in _SLOT.findall(entry.says or ""))
+    used |= {slot for _, slot in _SLOT.findall(entry.says or "")}
     if unbound := sorted(map(str, used - set(head.args))):
         raise refuse(f"the variable {unbound[0]} is not among its arguments", "add it there")
     if bool(entry.effects) == bool(entry.steps):
