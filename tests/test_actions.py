@@ -230,3 +230,15 @@ def test_the_command_is_deterministic_and_needs_no_jax():
     )
     assert first == second
     assert all(step["reason"] for step in json.loads(first)["steps"])
+
+
+def test_a_container_of_no_stated_room_is_in_the_only_one_or_is_asked_about():
+    scenario = {
+        "facts": ["at(Ann, hall)", "at(key, tin)", "want(Ann, at(key, Ann))"],
+        "questions": ["at(tin, ?)", "at(key, ?)"],
+    }
+    assert [reply.answer for reply in bip.simulate(scenario).answers] == ["hall", "Ann"]
+    roomless = scenario | {"facts": scenario["facts"][1:]}
+    assert bip.simulate(roomless).answers[1].answer == "Ann"
+    with pytest.raises(bip.InputError, match='which room "tin" is in'):
+        bip.simulate(scenario | {"events": ["enter(Ann, cave)"]})

@@ -122,7 +122,7 @@ def noun(name: Formula) -> str:
     """A name in lower case is a common noun."""
     if isinstance(name, Term):
         return f"the fact that {clause(name)}"
-    is_bare = name[:1].islower() and not name.startswith(("the ", "a ", "an ")) and name != BLANK
+    is_bare = name[:1].islower() and name.partition(" ")[0] not in ("the", "a", "an", "it", "they")
     return f"the {name}" if is_bare else name
 
 

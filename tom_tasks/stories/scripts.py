@@ -19,6 +19,7 @@ from tom_tasks.minds.rules import OPTIONS, read_rules
 from tom_tasks.minds.state import State
 from tom_tasks.stories.changes import Topic
 from tom_tasks.stories.entries import Entries, legend_of
+from tom_tasks.stories.furniture import implied_layout
 from tom_tasks.stories.queries import Query, read_query, read_topic
 from tom_tasks.stories.reading import MAX_SENTENCES, Story, read_story
 
@@ -84,10 +85,16 @@ def set_up(record: Record, most_sentences: int = MAX_SENTENCES) -> Setting:
         for name in held
     ]
     facts: list[Formula] = [*layout, *_facts(record, script, entries)]
+    events = []
+    for index, text in enumerate(script.events):
+        with naming(record, ("events", index)):
+            events += [(index, event) for event in entries.events(text)]
     if script.story:
         for fact in facts:
             apply(story.state, term("assume", fact))
     else:
+        with naming(record, ("facts",)):
+            facts[:0] = implied_layout(facts, (event for _, event in events), story.legend)
         story.facts.extend(facts)
         begin(story.state, facts, story.legend.cast.names)
     norms = []
@@ -98,10 +105,9 @@ def set_up(record: Record, most_sentences: int = MAX_SENTENCES) -> Setting:
             name = norms[-1].name if isinstance(norms[-1], Term) else norms[-1]
             if not Society(library).is_deed(term(name)):
                 raise InputError(f"there is no action {quoted(name)}", suggest(name, library))
-    for index, text in enumerate(script.events):
+    for index, event in events:
         with naming(record, ("events", index)):
-            for event in entries.events(text):
-                perform(story.state, event, library)
+            perform(story.state, event, library)
     if not story.state.agents:
         hint = 'add "agents", or "facts" or a "story" about someone'
         raise InputError("there is no one in this scenario", hint, place=record.place())
