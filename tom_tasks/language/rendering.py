@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tom_tasks.language.sentences import as_sentence
-from tom_tasks.minds.formulas import BLANK, Formula, Term, parts
+from tom_tasks.minds.formulas import Formula, Term, parts
 
 # Each as it is affirmed and as it is denied.
 _RELATIONS = {

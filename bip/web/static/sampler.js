@@ -8,6 +8,7 @@ function draw({ text, steps }) {
   const all = SIZES.blocks * SIZES.steps;
   const points = steps.map((step, index) => `${index},${1.05 - step.temperature / steps[0].temperature}`);
   fill($("live"),
+    el("p", { class: "muted" }, "Temperature, step by step"),
     el("svg", { class: "cooling", viewBox: `0 0 ${all - 1} 1`, preserveAspectRatio: "none", role: "img", "aria-label": "The temperature, falling step by step" },
       el("polyline", { points: points.join(" ") })),
     el("p", { class: "muted" }, `Step ${steps.length} of ${all} · temperature ${last.temperature.toFixed(2)} · log-probability ${last.log_prob.toFixed(1)}`),
