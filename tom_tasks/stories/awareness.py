@@ -68,6 +68,7 @@ _PRIVATELY = re.compile(
     r"\b(?:privat\w+|secret\w*|whisper\w*|quietly|aside|confid\w+|text\w*|e-?mail\w*|messag\w+|phon\w+"
     r"|r[ia]ngs?|call(?:s|ed)? @|note|letter|voicemail|wr[io]tes?)"
 )
+_REACHES = re.compile(rf"\b(?:{lx.SAYS}|(?:r[au]ns?|bump\w*) into|meets?|met) ({PEOPLE})")
 _TO_ALL = re.compile(r"\b(?:publicly|announc\w+|aloud|group chat|loudspeaker|everyone)")
 _DOUBTS = re.compile(
     rf"{_FAILS}(?:believe|buy|fooled)(?: @\S+| it| a word| this| that)?$|sees? through|saw through"
@@ -96,7 +97,7 @@ def read_awareness(clause: Clause, legend: Legend, embedded: Embedded) -> list[B
             return [Credit(who, legend.people(inner.who), is_mutual=False)]
     if (looked := _LOOKS.fullmatch(text)) and legend.name(looked[1]) in legend.places:
         return [Look(who, legend.name(looked[1]))]
-    found = _PERCEIVES.match(text)
+    found = None if re.search(r"\bout of %\d+$", text) else _PERCEIVES.match(text)
     return _perception(found, who, legend, embedded) if found else []
 
 
@@ -152,6 +153,13 @@ def read_company(clause: Clause, legend: Legend) -> list[Beat]:
         rf"\b(?:unbeknown(?:st)? to|unknown to|unseen by|without|behind) ({PEOPLE})", text
     )
     cues: list[Beat] = []
+    if re.search(r"\bin time to (?:see|watch|catch)\b", text):
+        cues.append(Cue(legend.people(clause.who), "saw"))
+    if (
+        re.search(r"\bback (?:turned )?to [A-Z]", words.replace("the back", "her back"))
+        and "%" in text
+    ):
+        cues.append(Cue(legend.people(clause.who), "unaware"))
     if beside:
         cues.append(Cue(legend.people(people_in(beside[1])), "saw"))
     if (
@@ -162,7 +170,9 @@ def read_company(clause: Clause, legend: Legend) -> list[Beat]:
         cues.append(Cue(legend.people(clause.who), "saw"))
     if unknown:
         cues.append(Cue(legend.people(people_in(unknown[1])), "unaware"))
-    if re.search(r"\b(?:wav(?:es?|ed)|wink\w*|eyes me+t|eye contact|thumbs.up)\b", words):
+    if re.search(
+        r"\b(?:wav(?:es?|ed)|wink\w*|eyes me+t|eye contact|thumbs.up|at each other)\b", words
+    ):
         cues.append(Cue([], "greets"))
     if _ALONE.search(words) or re.search(
         r"without (?:anyone|anybody|being) (?:notic|see|kn)", text
@@ -194,6 +204,8 @@ def read_speech(
         legend.quotations[int(number)] = ""  # it is this speaker's, and not also the next one's
     speaker = legend.people(clause.who)[0]
     hearers = [name for name in legend.people(people_in(frame)) if name != speaker]
+    if not hearers and (reached := _REACHES.search(sentence)):
+        hearers = [name for name in legend.people(people_in(reached[1])) if name != speaker]
     inner = simple_clause(content)
     if (
         hearers

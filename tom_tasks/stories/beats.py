@@ -14,6 +14,7 @@ class Go:
     kind: Literal["enter", "return", "leave", "be", "be elsewhere", "absent"]
     room: str | None = None
     is_sure: bool = True  # or else whoever is in the room may be leaving it, and the reverse
+    may_leave: bool = False  # to go indoors is to leave, for one who is at the scene already
 
 
 @dataclass

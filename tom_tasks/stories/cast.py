@@ -38,8 +38,8 @@ _GROUP = re.compile(
     r"|(?P<all>every(?:one|body)|all (?:three|four|of them)|the (?:three|four) of them)"
     r"|(?P<neither>neither(?: of (?:the others|them)| (?!has|is|was|had|did)[a-z]+(?= \w+(?:s"
     r"|ed)\b))?)"
-    r"|they|(?:both|each|the two) of them|^both(?: [a-z]+s\b)?|^the (?:two|pair"
-    r"|couple)(?= \w+ed))\b"
+    r"|they|(?:both|each|the two) of them|both (?:boys|girls|children|kids|friends|men|women)"
+    r"|^both(?: [a-z]+s\b)?|^the (?:two|pair|couple)(?= \w+ed))\b"
 )
 
 
@@ -225,6 +225,8 @@ class Cast:
     def _resolved(self, found: re.Match[str]) -> str:
         word, after = found[0], found.string[found.end() :]
         if after.startswith("'s "):
+            if word.startswith("@") and not found.start():  # "Mei's shift ended, and she ..."
+                self._recent = list(dict.fromkeys([*map(int, word[1:].split("+")), *self._recent]))
             return word
         is_subject = word in ("he", "she") or _is_subject(found.string[: found.start()])
         everyone = list(range(len(self.names)))

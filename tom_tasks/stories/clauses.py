@@ -10,6 +10,7 @@ _LINKS = lx.any_of(
     """and but so then while whilst when as after before once because since though although yet
     until who which whereas"""
 )
+_COORDINATING = ("", "and", "but", "so", "then", "yet")
 _BOUNDARY = re.compile(
     rf"[,;:.!?()]+|\s[-\u2013\u2014]+\s|\u2014|\b(?={_LINKS})(?<!such )(?!as well|as if|as though)"
     rf"|\b(?=(?:with|without) {PEOPLE}(?:'s)? (?!in %))|\b(?=without (?:\w+ ){{0,2}}\w+ing\b)"
@@ -28,6 +29,11 @@ _RUN_ON = re.compile(
     rf"^((?:when|while|after|once|as soon as|as|before) {PEOPLE} [^,@]*?\w(?<!that)) "
     rf"(?={PEOPLE} (?:{_OPENS_WITH_VERB.pattern}|{lx.GOES}|\w+s %))"
 )
+_FRONTED_PLACE = re.compile(
+    rf"^((?:in|into|inside|within|under) %\d+),? (there \w+ %\d+|{PEOPLE} \w+ %\d+)(\W*)$"
+)
+_INVERTED = re.compile(rf"^((?:out of|into|from|in|out|off)(?: %\d+)?) (\w+) ({PEOPLE})")
+_CLEFT = re.compile(rf"^(?:but )?what ({PEOPLE}) (?:does|do|did) not \w+,? (?:is|was) that ")
 _PASSIVE = re.compile(r"(?P<noun>%\d+|it) .*?(?P<verb>\w\w+(?:ed|en|t|ght))\b(?P<rest>.*)")
 _FILLERS = re.compile(
     r"^(?:(?:then|also|both|all|each|now|just|soon|later|first|finally|however|too|has|have|had"
@@ -50,6 +56,12 @@ def people_in(text: str) -> tuple[int, ...]:
 def split_clauses(sentence: str) -> list[Clause]:
     sentence = re.sub(rf"(#\d+),? ({lx.SAYS}) ({PEOPLE})", r"\1, \3 \2", sentence)
     sentence = re.sub(r"^only \w+ (?:does|did) ", "", sentence)
+    sentence = re.sub(rf"({lx.SAYS}(?: {PEOPLE})?), [^,@]+, that ", r"\1 that ", sentence)
+    sentence = _CLEFT.sub(r"unknown to \1, ", sentence)
+    sentence = re.sub(r"\b(?:in|during) (@\d+)'s absence,? ", r"while \1 was away, ", sentence)
+    sentence = _FRONTED_PLACE.sub(r"\2 \1\3", sentence)
+    sentence = _INVERTED.sub(r"\3 \2 \1", sentence)
+    sentence = re.sub(r"^if you \w+ ([^,]+), you (?:will |can )?\w+ (%\d+)", r"\2 is \1", sentence)
     sentence = _RUN_ON.sub(r"\1, ", sentence)
     clauses: list[Clause] = []
     main: tuple[int, ...] = ()
@@ -63,7 +75,7 @@ def split_clauses(sentence: str) -> list[Clause]:
         if not clause.who and not re.match(r"%\d|it\b|there\b|no ?(?:one|body)", piece):
             before = people_in(clauses[-1].text)[-1:] or clauses[-1].who if clauses else ()
             clause = clause._replace(who=before if link == "who" else main)
-        elif link in ("", "and", "but", "so", "then", "yet") or not main:
+        elif (link in _COORDINATING and not piece.startswith("where ")) or not main:
             main = clause.who or main
         clauses.append(clause)
         link = ""

@@ -63,6 +63,13 @@ def _resolve(cue: Cue, line: Line, told: list[Beat], start: int) -> None:
             latest = changes[-1]
             _conceal_watchers(latest) if latest.spied_by or line.is_covert else None
             latest.is_alone = latest.is_alone or bool(own) or not latest.seen_by
+    elif (
+        remark
+        and cue.kind == "missed"
+        and remark.is_private
+        and set(cue.who) <= set(remark.hearers)
+    ):
+        remark.unheard_by += cue.who  # a message that was never seen
     elif remark and cue.kind != "missed":
         _hear(cue, remark)
     elif news:
@@ -76,7 +83,9 @@ def _witness(cue: Cue, line: Line, told: list[Beat], change: Change | None, is_o
     for name in cue.who:
         moves = [b.kind for b in told[:position] if isinstance(b, Go) and name in b.who]
         was_away = moves[-1:] in (["leave"], ["be elsewhere"], ["absent"])
-        has_left = not was_away and any(isinstance(b, Go) and name in b.who for b in since)
+        has_left = not was_away and any(
+            isinstance(b, Go) and name in b.who and b.kind != "return" for b in since
+        )
         has_left = has_left or any(isinstance(b, Change) and name in b.actors for b in since)
         if change is None or (not is_own and (has_left or name in change.actors + change.seen_by)):
             line.beats.extend([Attention([name], "spy")] if line.is_covert else [])

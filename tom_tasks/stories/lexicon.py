@@ -66,7 +66,9 @@ TIMES = words(
     october november december morning afternoon evening night noon midnight dawn dusk day week
     hour hours minute minutes moment while time meantime weekend christmas start beginning end"""
 )
-ABSTRACTIONS = words("mind opinion view perspective story outset location way leave pas place")
+ABSTRACTIONS = words(
+    "mind opinion view perspective story outset location whereabouts way leave pas place"
+)
 ROOMS = words(
     """attic backyard balcony barn basement bathroom bedroom building cafe cafeteria canteen cellar
     classroom closet conservatory corridor courtyard crawlspace den gallery garage garden greenhouse
@@ -123,7 +125,7 @@ TAKES = verbs("take took taken grab pick remove find found get got fetch retriev
 SEES = verbs(
     """see saw seen watch notice observe witness spot glimpse spy peek peep peer look_on
     catch_sight caught_sight catch caught follow_(?:\\w+_)?every overhear overheard stand_by
-    stood_by eavesdrop"""
+    stood_by eavesdrop glance_(?:in_)?through look_(?:in_)?through_the_window"""
 )
 FINDS = verbs(
     """find found discover come_across came_across happen_upon stumble_(?:up)?on check realise
@@ -133,11 +135,11 @@ SAYS = verbs(
     """tell told say said inform announce claim mention explain whisper shout yell text email
     message phone ring rang call write wrote confess reveal report reply answer insist assure
     declare state notify remind warn admit confide post lie_to lied tip_off update add
-    respond fib"""
+    respond fib let_slip mutter"""
 )
 THINKS = verbs(
     """think thought believe expect assume suppose reckon imagine guess figure suspect presume
-    anticipate predict"""
+    anticipate predict surmise speculate envision"""
 )
 WANTS = verbs("want wish hope desire need prefer would_like")
 INTENDS = verbs("intend plan mean meant aim")
@@ -147,7 +149,8 @@ LIKES = (
     + any_of(
         """fond fondness keen fan partial passion passionate crazy aversion averse hatred distaste
         affinity affection disdain appreciates cherishes treasures relishes favou?rite enamou?red
-        soft_spot not_(?:stand|abide|bear|care) disgusted repulsed"""
+        soft_spot delights?_in head_over_heels wild_for in_for not_(?:stand|abide|bear|care)
+        disgusted repulsed"""
     )
 )
 FEELINGS = {

@@ -46,18 +46,20 @@ _NOT_MOTION = re.compile(
 )
 _LEAVING_PHRASE = re.compile(
     r"\b(?:(?:t[ao]\w+) (?:off|(?:his|her|their) leave|\w+self off)|(?:his|her|their|an?) (?:\w+ )?"
-    r"(?:exit|departure|escape|getaway|way out)|(?:good-?bye|farewell|adieu)|excus\w+ \w+sel(?:f"
-    r"|ves)"
+    r"(?:exit|departure|escape|getaway|way out)|good-?(?:bye|night)|farewell|adieu"
+    r"|excus\w+ \w+sel(?:f|ves)"
     r"|on (?:his|her|their) (?:separate )?ways?\b(?! back| in)|separate ways|\w+sel(?:f"
     r"|ves) scarce|(?:first|next|last) to (?:leave|go)|follow\w+ (?:\w+ ){1,2}out|no longer in"
-    r"|absent\w*"
-    r"|call(?:s|ed) (?:away|out of)|sent (?:away|out|off|home|to))"
+    r"|absent\w*|check\w* out of"
+    r"|call(?:s|ed) (?:away|out of|in for|inside|indoors)|t[ao]\w+ (?:her|his|an?) (?:\w+ )?break"
+    r"|sent (?:away|out|off|home|to))"
 )
 _AWAY = lx.any_of("out outside outdoors off away home upstairs downstairs below abroad next_door")
 _ARRIVING_PHRASE = re.compile(
     r"^(?:\w+ (?:\w+sel(?:f|ves) |@\S+ )?(?:in|inside|indoors)\b(?! %)|.*\b(?:set foot|threshold"
     r"|(?:an?|his|her|their) (?:\w+ )?(?:entrance|appearance|entry)))"
 )
+_GOES_IN = re.compile(r"(?!c[ao]m|g[eo]t)\w+ (?:(?:back )?(?:inside|indoors)\b|back to %)")
 _PLAIN_MOTION = re.compile(rf"\b(?:{lx.ARRIVES}|{lx.LEAVES}|into|out of|from|return\w*|back)\b")
 _FURNITURE = re.compile(r"\b(?:window|table|door|desk|counter|shelf|sink|sofa|chair|board|mirror)$")
 _STAYS = re.compile(rf"^(?:{lx.COPULA}|{lx.verbs('stay remain wait sit sat stand stood linger')})")
@@ -96,7 +98,8 @@ def read_motion(clause: Clause, legend: Legend) -> list[Beat]:
 
     def go(kind: Any, where: str | None = None) -> list[Beat]:
         legend.rooms.update([where] if where else [])
-        return [Go(who, kind, where, is_sure or kind not in ("enter", "leave"))]
+        may_leave = not where and bool(_GOES_IN.match(text))
+        return [Go(who, kind, where, is_sure or kind not in ("enter", "leave"), may_leave)]
 
     def after(words: str) -> str | None:
         found = re.search(rf"\b(?:{words}) (%\d+)", text)

@@ -17,7 +17,9 @@ from tom_tasks.stories.legend import Legend
 from tom_tasks.stories.motion import read_attention, read_motion
 from tom_tasks.stories.statements import read_statement
 
-_FAREWELL = re.compile(r"good-?bye|farewell|adieu|call\w* (?:away|out of)")
+_FAREWELL = re.compile(
+    r"good-?(?:bye|night)|farewell|adieu|call\w* (?:away|out of|in for|inside|indoors)"
+)
 _MUCH_LATER = re.compile(
     r"\b(?:that (?:night|evening)|overnight|(?:in|during) the night|(?:next|following) (?:day"
     r"|morning"
@@ -31,6 +33,7 @@ class Line(NamedTuple):
     text: str
     beats: list[Beat]
     is_covert: bool
+    subjects: list[str]
 
 
 class Narrator:
@@ -65,7 +68,8 @@ class Narrator:
         for beat in beats:
             if isinstance(beat, Change) and beat.actors and _MUCH_LATER.search(words):
                 beat.is_alone = True
-        return Line(sentence, beats + deferred, bool(COVERT.search(words)))
+        subjects = self._legend.people(self._subjects)
+        return Line(sentence, beats + deferred, bool(COVERT.search(words)), subjects)
 
     def _clause(self, clause: Clause) -> list[Beat]:
         legend, text = self._legend, clause.text

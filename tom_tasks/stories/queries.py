@@ -24,6 +24,13 @@ _THINKER = re.compile(
     rf"(?:{_MIND}|will\b(?! be (?:getting|given))|would\b|to\b|going|about to)"
     r"|(?<=will )@(\d+) (?!be\b)|(?<=would )@(\d+) (?!be\b)"
 )
+# Whoever a question on a place names holds a view, unless they did or are something.
+_VIEWER = re.compile(
+    rf"(?<!with )(?<!from )(?<!for )@(\d+)(?![\d+])"
+    rf"(?! (?:\w+ly |ha[sd] |first |last )*"
+    rf"(?:{lx.PUTS}|{lx.LEAVES}|{lx.ARRIVES}|{lx.SAYS}|{lx.SEES}"
+    rf"|{lx.COPULA}(?! (?:\w+ing|of|sure|certain|convinced|likely|under)\b)|{lx.WANTS}|back))"
+)
 _ROLE = re.compile(
     rf"\b(?:the|his|her|their|'s) (?:[a-z-]+ )??([a-z-]+) (?:now |really |will |would )*"
     rf"(?:{lx.THINKS}|knows?\b|(?:will|would) (?!be\b)|look\b|search\b|feel\b)"
@@ -33,14 +40,17 @@ _THING = re.compile(
     rf"(?:\b{lx.DETERMINER}|'s) (?P<thing>(?:(?!(?:{'|'.join(lx.FUNCTION_WORDS)}|{lx.THINKS}"
     r"|located"
     r"|kept|hidden|put|\w{3,}ed(?= |\?)(?<!the red)(?<!the seed)|start\w*|end\w*|\w+ly|true"
-    r"|found)\b)[\w-]+ ?)+)"
+    r"|found|come|use|originate|begin|search|real|current|final)\b)[\w-]+ ?)+)"
 )
-_ASKS_PLACE = re.compile(r"\b(?:where|which|location|place|spot|container|what held)\b", re.I)
+_ASKS_PLACE = re.compile(
+    r"\b(?:where|whereabouts|which|location|place|spot|point|container|what held)\b", re.I
+)
 _AT_FIRST = re.compile(
     r"\b(?:at first|originally|original|initial(?:ly)?|beginning|to (?:begin|start) with|outset"
-    r"|start(?:ed)?|first(?<!look first)|before (?:any\w*|(?:it|they|\S+) (?:was|were|got) \w+ed)"
-    r"|to begin"
-    r"|did \S+ (?:put|leave|hide|keep))\b"
+    r"|start(?:ed|ing)?|first(?<!look first)"
+    r"|before (?:any\w*|(?:it|they|\S+) (?:was|were|got) \w+ed)"
+    r"|to begin|began|originate|previous(?:ly)?|former(?:ly)?|earlier|before$|used? to be"
+    r"|^from where|come from|did \S+ (?:put|leave|hide|keep))\b"
 )
 _BEFORE = re.compile(r"\b(?:just |right )?(?P<when>before|after) (?P<event>[^,?]+)")
 _VIEWPOINT = re.compile(r"\b(?:according to (@\d+)|in (@\d+)'s \w+|from (@\d+)'s \w+)")
@@ -88,7 +98,12 @@ def read_topic(question: str, choices: Sequence[str]) -> Topic:
 
 def _plainly(question: str) -> str:
     where = r"(?:\w+ )?(?:location|whereabouts|position)"
+    view = r"(?:belief|guess|thought|view|idea|opinion|expectation|assumption|search)s?"
     text = re.sub(rf"What is (the [\w ]+)'s {where}", r"Where is \1", spelled_out(question))
+    text = re.sub(
+        rf"What (?:is|are) (\w+)'s {view} (?:about|of|on|as to) ", r"Where does \1 think ", text
+    )
+    text = re.sub(rf"(?<!\bin )(?<!In )\b(\w+)'s {view}\b", r"\1 think", text)
     return re.sub(r"\b(the [\w ]+)'s (?=(?:original|initial|first|starting) )", r"\1 ", text)
 
 
@@ -115,7 +130,10 @@ def read_query(question: str, choices: Sequence[str], topic: Topic, story: Story
     viewers = [int(n[1:]) for found in _VIEWPOINT.findall(text) for n in found if n]
     text = re.sub(r"^when [^,]+, ", "", _VIEWPOINT.sub("", text).strip(" ,"))
     text = re.sub(r"\bfeels? (?=that |@)", "thinks ", text)
-    people = [*viewers, *(int("".join(found)) for found in _THINKER.findall(text))]
+    named = {found.start(): "".join(found.groups("")) for found in _THINKER.finditer(text)}
+    if topic.is_place and topic.thing and _ASKS_PLACE.search(text):
+        named |= {found.start(): found[1] for found in _VIEWER.finditer(text)}
+    people = [*viewers, *(int(named[start]) for start in sorted(named))]
     chain = joined(tuple(legend.people(people)))
     texts = [spelled_out(choice).lower().strip(" .") for choice in choices]
     is_polar = all(map(_POLAR.match, texts)) if texts else re.match(lx.AUXILIARY, text)

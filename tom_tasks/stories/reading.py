@@ -10,6 +10,7 @@ from tom_tasks.language.sentences import split_sentences
 from tom_tasks.minds.formulas import Formula, Term, written
 from tom_tasks.minds.rules import read_rules
 from tom_tasks.minds.state import State
+from tom_tasks.stories.absences import infer_departures
 from tom_tasks.stories.changes import Topic
 from tom_tasks.stories.cues import resolve_cues
 from tom_tasks.stories.legend import Legend
@@ -69,8 +70,9 @@ def read_story(
     legend = Legend(text, topic.people, filter(None, [topic.thing, *topic.values]), score)
     narrator = Narrator(legend, topic, score)
     lines = [narrator.read(sentence) for sentence in sentences]
-    were_read = [bool(line.beats) for line in lines]
     resolve_cues(lines)
+    infer_departures(lines)
+    were_read = [bool(line.beats) for line in lines]
     beats = [beat for line in lines for beat in line.beats]
     implied = {"entering": "reveals" if shows_on_entering(beats) else "hides"}
     implied |= {} if topic.is_place else {"trust": "everyone"}

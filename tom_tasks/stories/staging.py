@@ -75,6 +75,7 @@ class Stage:
                 is_late = beat.kind in ("enter", "return") and (
                     not has_changed or beat.room in (None, self._home) or self._is_formulaic()
                 )
+                is_late = is_late and not (beat.may_leave and has_changed)
                 return None if is_late or beat.kind == "absent" else self._home
             if isinstance(beat, Change):
                 has_changed = True
@@ -91,6 +92,8 @@ class Stage:
         here = self.state.room_of(name)
         if not beat.is_sure and beat.room and self._is_formulaic():
             beat = Go(beat.who, "leave" if here == beat.room else "enter", beat.room)
+        if beat.may_leave and self._news:
+            beat = Go(beat.who, "leave") if here else beat
         if beat.kind == "leave" or (beat.kind in ("be elsewhere", "absent") and not beat.room):
             if here:
                 self._do("leave", name)
