@@ -29,6 +29,13 @@ def no_model():
         (f"Tom leaves. {MOVE} Tom comes back.", "jar", "jar"),
         ("While Tom is at work, the cookie is conveyed by Mia into the tin.", "jar", "jar"),
         (f"Tom falls asleep. {MOVE}", "jar", "jar"),
+        (f"Tom starts his rounds. {MOVE}", "jar", "jar"),
+        (f"A taxi takes Tom to the station. {MOVE}", "jar", "jar"),
+        (f"Mia asks Tom to close his eyes. {MOVE}", "jar", "jar"),
+        (f"Tom pours himself a coffee. {MOVE}", "tin", "tin"),
+        (f"Tom starts his rounds. {MOVE} Tom walks in just as she does it.", "tin", "tin"),
+        (f"Tom leaves. {MOVE} In fact Tom saw it all on his phone, unknown to Mia.", "tin", "jar"),
+        (f"Tom goes home. {MOVE} Mia texts Tom, but he never gets the message.", "jar", "tin"),
         (
             f"{MOVE} Tom got distracted and did not notice, without anyone noticing the lapse.",
             "jar",

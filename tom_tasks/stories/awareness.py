@@ -16,7 +16,7 @@ Embedded = Callable[[Clause], list[Beat]]
 COVERT = re.compile(
     r"\b(?:secret(?:ly)?|covertly|unseen|unnoticed|unobserved|stealthily|spy(?:ing)?|spie[sd]|peek\w*"
     r"|peep\w*|keyhole|camera|cctv|monitor|footage|webcam|binoculars|hidden|from behind"
-    r"|eavesdrop\w*"
+    r"|eavesdrop\w*|pretend\w* to (?:sleep|be asleep)"
     r"|without (?:\S+ ){1,2}(?:know|notic|reali|see)\w+"
     r"|through (?:the|a) (?:\w+ )?(?:window|crack|gap|door|curtains?|blinds|shutters|glass))\b"
 )
@@ -32,6 +32,7 @@ _OBLIVIOUS = re.compile(
     r"|(?P<missed>miss(?:es|ed)) (?:it|this|that|all|everything|%))(?: that| of"
     r"| about)? ?(?P<rest>.*)"
 )
+_NEVER_GETS = re.compile(rf"{_FAILS}(?:gets?|got|check\w*|open\w*) (?:\S+ ){{1,2}}{lx.MESSAGES}")
 _PERCEIVES = re.compile(
     rf"(?:(?:{lx.COPULA}|can|could|\w+ly|also) )*(?:(?P<see>{lx.SEES})|(?P<find>{lx.FINDS})"
     r"|follow\w* (?=(?:it|%\d+) (?:through|on))|(?P<know>kn[eo]ws?|aware|tell that)"
@@ -48,20 +49,21 @@ _SUPPOSES = re.compile(
 _IS_THERE = re.compile(
     rf"(?:{lx.COPULA} )?(?:\w+ )?(?:{lx.SEES}|{_KNOWS}|{_HEARS}|looking|there\b|back\b|at %|in %"
     r"|hiding"
-    r"|outside|$)"
+    r"|outside|(?:ha[sd]|did)?$)"
 )
 _ALONE = re.compile(
     r"\b(?:alone|on (?:his|her|their) own|by \w+self|unobserved|out of sight"
     r"|no ?(?:one|body)(?: else)? (?:\w+ )?(?:around|there|look|watch|see|saw|notic|kn[eo]w|near))"
 )
 _SPEAKS = re.compile(
-    rf"(?:\w+ly |{lx.COPULA} )*(?:{lx.SAYS}|(?:let|lets|fill\w+) (?=@)"
+    rf"(?:\w+ly |{lx.COPULA} )*(?:{lx.SAYS}|(?:let|lets|fill\w+) (?=@)|pass\w* (?:it|this) on\b"
     rf"|(?:\w+ ){{1,3}}to (?:tell|say|explain|let|inform))|.*\b(?P<written>{lx.MESSAGES})"
 )
 _INFORMS = re.compile(
     r"\b(?:where|news|truth|everything|know|move|moved|change|what|confess\w*|to say$|explain\w*"
-    r"|about (?:it|this|that|them)|new \w+|mention\w* it|(?:confid|repeat)\w* (?:it|this)"
-    r"|(?:tells?|told|inform\w*|notif\w+|update\w*) @\S+(?: as well| too)?$"
+    r"|about (?:it|this|that|them)|new \w+|(?:confid|repeat|mention|pass)\w* (?:it|this)"
+    r"|the same"
+    r"|^(?:tells?|told|texts?|texted|warn\w*|inform\w*|notif\w+|update\w*) @\S+(?: as well| too)?$"
     r"|as well|too)\b"
 )
 _PRIVATELY = re.compile(
@@ -87,17 +89,24 @@ def read_awareness(clause: Clause, legend: Legend, embedded: Embedded) -> list[B
         return [Cue(who, "doubts")]
     if _BELIEVES.match(text) or _BELIEVES.match(words):
         return [Cue(who, "believes")]
+    if _NEVER_GETS.match(words):
+        return [Cue(who, "unheard")]
     if found := _OBLIVIOUS.match(text):
         return _oblivious(found, who, legend, embedded)
     if found := _SUPPOSES.match(text):
         inner = simple_clause(found[1])
+        is_of_presence = all(map(legend.is_room, legend.nouns_in(inner.text)))
         if _ALONE.search(words) or (inner.who and _OBLIVIOUS.match(inner.text)):
             return [Cue(who, "unaware")]
-        if inner.who and _IS_THERE.match(inner.text) and "%" not in inner.text:
+        if inner.who and _IS_THERE.match(inner.text) and is_of_presence:
             return [Credit(who, legend.people(inner.who), is_mutual=False)]
     if (looked := _LOOKS.fullmatch(text)) and legend.name(looked[1]) in legend.places:
         return [Look(who, legend.name(looked[1]))]
-    found = None if re.search(r"\bout of %\d+$", text) else _PERCEIVES.match(text)
+    is_on_the_way = re.search(r"\bout of %\d+$|^(?:catch\w*|caught) %\d+ (?:home|to)\b", text)
+    if re.match(rf"(?:gets?|got) (?:\S+ ){{1,2}}{lx.MESSAGES}", words):
+        text = re.sub(r"^\w+", "read", text)
+    text = re.sub(rf"^{lx.COPULA} (?:\w+ )?(?:told|informed)(?= that)", "heard", text)
+    found = None if is_on_the_way else _PERCEIVES.match(text)
     return _perception(found, who, legend, embedded) if found else []
 
 
@@ -114,7 +123,8 @@ def _oblivious(found: re.Match[str], who: list[str], legend: Legend, read: Embed
 
 
 def _perception(found: re.Match[str], who: list[str], legend: Legend, read: Embedded) -> list[Beat]:
-    rest = found["rest"]
+    rest = re.sub(r"^(?:in|from|on) %\d+ that ", "", found["rest"])
+    rest = re.sub(r"\b(?:will|would) be\b", "is", rest)
     inner = simple_clause(rest)
     others, words = legend.people(inner.who), legend.unmask(found[0])
     if others and others != who and (missed := _OBLIVIOUS.match(inner.text)):
@@ -122,11 +132,16 @@ def _perception(found: re.Match[str], who: list[str], legend: Legend, read: Embe
     if found["hear"] or re.match("over|eaves", found[0]):
         is_secret = re.match("over|eaves", found[0]) or COVERT.search(words)
         told = [beat for beat in read(inner) if isinstance(beat, Say)] if others else []
+        news = re.search(r"\b(?:that|saying) (.+)|^((?:%\d+|it) (?:is|was|has|had) .+)", rest)
+        if not told and news and (heard := _retold(read(simple_clause(news[1] or news[2])))):
+            return [Learn(who, heard[0].fact, is_hearsay=True)]
         return [*told, Cue(who, "overheard" if is_secret else "believes")]
     if others and inner.text and _IS_THERE.match(inner.text):
         inside = _retold(read(inner))
         return [*inside] or [Cue(others, "saw"), Credit(who, others, is_mutual=not found["know"])]
-    changes = _retold(read(inner)) if rest else []
+    means = re.match(r"(?:it|this|them)(?: all| happen\w*)? (?:on|in|over) (%\d+)", rest)
+    is_means = means and legend.name(means[1]) not in legend.places and not found["find"]
+    changes = _retold(read(inner)) if rest and not is_means else []
     if changes and not changes[0].is_deed and not found["know"] and not inner.who:
         return [Learn(who, changes[0].fact)]
     is_event = re.search(r"thing|move|swap|switch|footage|camera", words)
@@ -155,6 +170,8 @@ def read_company(clause: Clause, legend: Legend) -> list[Beat]:
     cues: list[Beat] = []
     if re.search(r"\bin time to (?:see|watch|catch)\b", text):
         cues.append(Cue(legend.people(clause.who), "saw"))
+    if re.search(r"\b(?:in|back) just$|\bin on @|\bred-handed", text):  # "came back just as ..."
+        cues += [Cue(legend.people(clause.who), "saw"), Cue([], "greets")]
     if (
         re.search(r"\bback (?:turned )?to [A-Z]", words.replace("the back", "her back"))
         and "%" in text
@@ -193,7 +210,8 @@ def read_speech(
     is_sent = re.match(
         lx.verbs("send sent leave left push slip write wrote pin stick stuck"), plain
     )
-    if not found or (found["written"] and not is_sent):
+    is_handled = legend.things.intersection(legend.nouns_in(text)[:1])
+    if not found or (found["written"] and (is_handled or not is_sent)):
         return []
     if plain != text or "to ask" in text or re.search(r"^\w+ (?:no ?(?:one|body)|nothing)\b", text):
         return [Aside()]
@@ -218,13 +236,14 @@ def read_speech(
         r"\b(?:l[iy](?:e[sd]?|ing)|fib\w*|false\w*|surprise|trick\w*|scent|but)\b",
         legend.unmask(sentence),
     )
-    if claim is None and not _INFORMS.search(words) and not found["written"]:
+    if claim is None and not any(map(_INFORMS.search, (text, words))) and not found["written"]:
         return [Aside()]
     is_private = bool(_PRIVATELY.search(f"{text} {legend.unmask(sentence)}"))
     if _TO_ALL.search(words):
         is_private = False
         hearers = hearers or [n for n in legend.cast.names if n != speaker and "chat" in words]
-    return [Say(speaker, hearers, claim, None, is_private, makes_it_so=not is_lie)]
+    is_repeat = bool(re.search(r"\b(?:the same|too|as well)\b", words))
+    return [Say(speaker, hearers, claim, None, is_private, not is_lie, is_repeat)]
 
 
 def _frame_and_content(text: str) -> tuple[str, str]:

@@ -18,6 +18,13 @@ class Go:
 
 
 @dataclass
+class Busy:
+    """With something that was not understood, and that may take them away."""
+
+    who: list[str]
+
+
+@dataclass
 class Attention:
     who: list[str]
     kind: Literal["lapse", "hidden lapse", "regain", "spy", "stop spying"]
@@ -48,6 +55,7 @@ class Say:
     topic: Formula | None
     is_private: bool = False
     makes_it_so: bool = False  # as when a plan is changed
+    is_repeat: bool = False  # of the speaker's last claim
     unheard_by: list[str] = field(default_factory=list)
     overheard_by: list[str] = field(default_factory=list)
     doubted_by: list[str] = field(default_factory=list)
@@ -60,6 +68,7 @@ class Learn:
 
     who: list[str]
     fact: Formula
+    is_hearsay: bool = False  # so that those who are near do not learn it too
 
 
 @dataclass
@@ -108,4 +117,4 @@ class Aside:
     """Understood, and without bearing on who knows what."""
 
 
-Beat = Go | Attention | Change | Say | Learn | Look | Hold | Cue | Credit | Aside
+Beat = Go | Busy | Attention | Change | Say | Learn | Look | Hold | Cue | Credit | Aside

@@ -38,6 +38,7 @@ _GROUP = re.compile(
     r"|(?P<all>every(?:one|body)|all (?:three|four|of them)|the (?:three|four) of them)"
     r"|(?P<neither>neither(?: of (?:the others|them)| (?!has|is|was|had|did)[a-z]+(?= \w+(?:s"
     r"|ed)\b))?)"
+    r"|(?P<kin>the (?:two )?(?:children|kids|boys|girls|siblings|twins|sisters|brothers)(?!,))"
     r"|they|(?:both|each|the two) of them|both (?:boys|girls|children|kids|friends|men|women)"
     r"|^both(?: [a-z]+s\b)?|^the (?:two|pair|couple)(?= \w+ed))\b"
 )
@@ -104,6 +105,7 @@ class Cast:
         if person not in self._gender:
             name, self.has_guessed = self.names[person], True
             guess = 0.4 if re.search(r"(?:a|ie|[^aeo]y|[lnrst]e|ah)$", name) else -0.1
+            guess -= 0.5 * name.endswith("o")
             judged = femininity(self._score, name[:1].upper() + name[1:]) if self._score else guess
             self._gender[person] = max(-2.0, min(2.0, judged))
         return self._gender[person]
@@ -156,6 +158,7 @@ class Cast:
                 is_place = re.search(r"\b(?:in|at|to|for|from|into|the|an?) $", before[-6:], re.I)
                 is_subject = _FOLLOWS_NAME.match(after) and not re.match(r" (?:is|are) in", after)
                 is_clear = _FOLLOWS_NAME.match(after) and (is_subject or word not in lower_case)
+                is_place = None if after.startswith(", who") else is_place
                 if name and not is_place and (is_clear if opens else True):
                     self._add_name(name)
 
@@ -225,8 +228,10 @@ class Cast:
     def _resolved(self, found: re.Match[str]) -> str:
         word, after = found[0], found.string[found.end() :]
         if after.startswith("'s "):
-            if word.startswith("@") and not found.start():  # "Mei's shift ended, and she ..."
-                self._recent = list(dict.fromkeys([*map(int, word[1:].split("+")), *self._recent]))
+            if word.startswith("@"):  # "Mei's shift ended, and she ..."
+                subject = self._recent[:1] if found.start() else []
+                owners = map(int, word[1:].split("+"))
+                self._recent = list(dict.fromkeys([*subject, *owners, *self._recent]))
             return word
         is_subject = word in ("he", "she") or _is_subject(found.string[: found.start()])
         everyone = list(range(len(self.names)))
@@ -241,6 +246,8 @@ class Cast:
             people = [] if person is None else [person]
         elif found["others"] or (found["neither"] and len(everyone) > 2 and "them" not in word):
             people = [person for person in everyone if person not in self._recent[:1]]
+        elif found["kin"]:
+            people = self._group
         elif word == "they" and re.match(
             r" (?:are|were|belong\w*) (?:now |still )?(?:in|on)", after
         ):

@@ -86,7 +86,7 @@ def _placing(text: str, is_deed: bool, topic: Topic, legend: Legend) -> Formula 
     is_put_there = re.fullmatch(rf"{lx.PUTS} (?:%\d+|it|them)(?: in| over)?(?: there)?", text)
     if not ranked and is_known and is_deed and is_put_there and legend.proposed:
         ranked = [legend.proposed]
-    if not thing or not ranked or re.search(rf"\b{lx.MESSAGES}", thing):
+    if not thing or not ranked or (not is_known and re.search(rf"\b{lx.MESSAGES}", thing)):
         return None
     place = ranked[-1] if ranked[0] in asked and re.search(r"\b(?:in)?to %", text) else ranked[0]
     if is_deed:

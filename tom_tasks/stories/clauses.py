@@ -32,8 +32,11 @@ _RUN_ON = re.compile(
 _FRONTED_PLACE = re.compile(
     rf"^((?:in|into|inside|within|under) %\d+),? (there \w+ %\d+|{PEOPLE} \w+ %\d+)(\W*)$"
 )
-_INVERTED = re.compile(rf"^((?:out of|into|from|in|out|off)(?: %\d+)?) (\w+) ({PEOPLE})")
+_INVERTED = re.compile(
+    rf"^((?:out of|into|from|in|out|off)(?: %\d+)?) ({lx.GOES}|\w+ed) ({PEOPLE})"
+)
 _CLEFT = re.compile(rf"^(?:but )?what ({PEOPLE}) (?:does|do|did) not \w+,? (?:is|was) that ")
+_TOLD_BY = re.compile(rf"({PEOPLE}) {lx.COPULA} (?:\w+ )?(?:told|informed) by (@\d+)")
 _PASSIVE = re.compile(r"(?P<noun>%\d+|it) .*?(?P<verb>\w\w+(?:ed|en|t|ght))\b(?P<rest>.*)")
 _FILLERS = re.compile(
     r"^(?:(?:then|also|both|all|each|now|just|soon|later|first|finally|however|too|has|have|had"
@@ -57,6 +60,10 @@ def split_clauses(sentence: str) -> list[Clause]:
     sentence = re.sub(rf"(#\d+),? ({lx.SAYS}) ({PEOPLE})", r"\1, \3 \2", sentence)
     sentence = re.sub(r"^only \w+ (?:does|did) ", "", sentence)
     sentence = re.sub(rf"({lx.SAYS}(?: {PEOPLE})?), [^,@]+, that ", r"\1 that ", sentence)
+    sentence = re.sub(
+        r"(?: again)?, this time(?= (?:in)?to %| [io]n %)|(?<=with) only(?= @)", "", sentence
+    )
+    sentence = _TOLD_BY.sub(r"\2 told \1", sentence)
     sentence = _CLEFT.sub(r"unknown to \1, ", sentence)
     sentence = re.sub(r"\b(?:in|during) (@\d+)'s absence,? ", r"while \1 was away, ", sentence)
     sentence = _FRONTED_PLACE.sub(r"\2 \1\3", sentence)
@@ -74,7 +81,9 @@ def split_clauses(sentence: str) -> list[Clause]:
         clause = simple_clause(piece, link)
         if not clause.who and not re.match(r"%\d|it\b|there\b|no ?(?:one|body)", piece):
             before = people_in(clauses[-1].text)[-1:] or clauses[-1].who if clauses else ()
-            clause = clause._replace(who=before if link == "who" else main)
+            is_relative = link == "and" and clauses and clauses[-1].link == "who"
+            goes_on = clauses[-1].who if is_relative and f", and {piece}" not in sentence else main
+            clause = clause._replace(who=before if link == "who" else goes_on)
         elif (link in _COORDINATING and not piece.startswith("where ")) or not main:
             main = clause.who or main
         clauses.append(clause)

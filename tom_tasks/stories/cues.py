@@ -34,7 +34,7 @@ def _drop_repeats(line: Line, told: list[Beat]) -> None:
         elif isinstance(beat, Learn) and not any(
             isinstance(other, Change) and other.fact == beat.fact for other in told
         ):
-            line.beats[index] = Change(beat.fact, seen_by=list(beat.who))
+            line.beats[index] = Change(beat.fact, is_alone=beat.is_hearsay, seen_by=list(beat.who))
 
 
 def _resolve(cue: Cue, line: Line, told: list[Beat], start: int) -> None:
@@ -46,7 +46,8 @@ def _resolve(cue: Cue, line: Line, told: list[Beat], start: int) -> None:
     if cue.kind == "unheard" and not remark:
         remark = next((beat for beat in reversed(news[-2:]) if isinstance(beat, Say)), None)
     if cue.kind in ("saw", "spied"):
-        if remark and any(remark is beat for beat in told[start:]) and not own:
+        is_here = any(remark is beat for beat in told[start:])
+        if remark and is_here and not own and cue.who != [remark.speaker]:
             remark.hearers += [name for name in cue.who if name != remark.speaker]
         else:
             _witness(cue, line, told, change, is_own=bool(own))
@@ -70,6 +71,8 @@ def _resolve(cue: Cue, line: Line, told: list[Beat], start: int) -> None:
         and set(cue.who) <= set(remark.hearers)
     ):
         remark.unheard_by += cue.who  # a message that was never seen
+    elif not remark and cue.kind in ("believes", "overheard") and change and " same" in line.text:
+        line.beats.append(Learn(cue.who, change.fact, is_hearsay=True))
     elif remark and cue.kind != "missed":
         _hear(cue, remark)
     elif news:
@@ -81,8 +84,7 @@ def _witness(cue: Cue, line: Line, told: list[Beat], change: Change | None, is_o
     since = told[position + 1 :]
     is_covert = cue.kind == "spied" or line.is_covert
     for name in cue.who:
-        moves = [b.kind for b in told[:position] if isinstance(b, Go) and name in b.who]
-        was_away = moves[-1:] in (["leave"], ["be elsewhere"], ["absent"])
+        was_away = _was_away(name, told[:position])
         has_left = not was_away and any(
             isinstance(b, Go) and name in b.who and b.kind != "return" for b in since
         )
@@ -92,6 +94,16 @@ def _witness(cue: Cue, line: Line, told: list[Beat], change: Change | None, is_o
         elif name not in change.actors:
             watchers = change.spied_by if is_covert else change.seen_by
             watchers += [name] if name not in change.spied_by + change.seen_by else []
+
+
+def _was_away(name: str, told: list[Beat]) -> bool:
+    is_away = has_begun = False
+    for beat in told:
+        has_begun = has_begun or isinstance(beat, Change)
+        if isinstance(beat, Go) and name in beat.who:
+            is_in_another_room = has_begun and beat.kind == "be"
+            is_away = beat.kind in ("leave", "be elsewhere", "absent") or is_in_another_room
+    return is_away
 
 
 def _hear(cue: Cue, remark: Say) -> None:

@@ -82,12 +82,12 @@ OCCASIONS = words(
 )
 MESSAGES = any_of("notes? messages? texts? emails? letters? voicemails? memos? calls? news")
 WOMEN = words(
-    """aunt daughter girl girlfriend grandma grandmother granddaughter granny lady madam miss mom
-    mother mrs ms mum niece queen sister waitress wife woman"""
+    """aunt daughter girl girlfriend grandma grandmother granddaughter gran granny lady madam miss
+    mom mother nana mrs ms mum niece queen sister waitress wife woman"""
 )
 MEN = words(
-    """boy boyfriend brother dad father grandad grandfather grandpa grandson husband king man mr
-    nephew sir son uncle waiter"""
+    """boy boyfriend brother dad daddy father grandad grandfather grandpa grandson husband king man
+    mr nephew sir son uncle waiter"""
 )
 ROLES = (
     WOMEN

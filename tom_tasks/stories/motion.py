@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from tom_tasks.stories import lexicon as lx
-from tom_tasks.stories.beats import Aside, Attention, Beat, Cue, Go
+from tom_tasks.stories.beats import Aside, Attention, Beat, Busy, Cue, Go
 from tom_tasks.stories.clauses import Clause, people_in
 from tom_tasks.stories.legend import Legend
 
@@ -18,7 +18,7 @@ _LAPSE = re.compile(
     r"|(?:takes?|took|taking) a nap)\b"
 )
 _ALL_ALONG = re.compile(
-    r"^been\b|\b(?:whole time|all along|at the time|throughout|not (?:reali[sz]e|notice)"
+    r"^been\b|\b(?:whole time|all along|at the time|throughout|through it|not (?:reali[sz]e|notice)"
     r"|too \w+ .*to)\b"
 )
 _REGAINS = re.compile(
@@ -52,6 +52,7 @@ _LEAVING_PHRASE = re.compile(
     r"|ves) scarce|(?:first|next|last) to (?:leave|go)|follow\w+ (?:\w+ ){1,2}out|no longer in"
     r"|absent\w*|check\w* out of"
     r"|call(?:s|ed) (?:away|out of|in for|inside|indoors)|t[ao]\w+ (?:her|his|an?) (?:\w+ )?break"
+    r"|turn\w+ in for|need\w* her (?:bathroom|toilet|loo|restroom)"
     r"|sent (?:away|out|off|home|to))"
 )
 _AWAY = lx.any_of("out outside outdoors off away home upstairs downstairs below abroad next_door")
@@ -59,7 +60,9 @@ _ARRIVING_PHRASE = re.compile(
     r"^(?:\w+ (?:\w+sel(?:f|ves) |@\S+ )?(?:in|inside|indoors)\b(?! %)|.*\b(?:set foot|threshold"
     r"|(?:an?|his|her|their) (?:\w+ )?(?:entrance|appearance|entry)))"
 )
-_GOES_IN = re.compile(r"(?!c[ao]m|g[eo]t)\w+ (?:(?:back )?(?:inside|indoors)\b|back to %)")
+_GOES_IN = re.compile(
+    r"(?!c[ao]m|g[eo]t)\w+ (?:(?:back )?(?:inside|indoors)\b|back (?:down |up )?(?:in)?to %)"
+)
 _PLAIN_MOTION = re.compile(rf"\b(?:{lx.ARRIVES}|{lx.LEAVES}|into|out of|from|return\w*|back)\b")
 _FURNITURE = re.compile(r"\b(?:window|table|door|desk|counter|shelf|sink|sofa|chair|board|mirror)$")
 _STAYS = re.compile(rf"^(?:{lx.COPULA}|{lx.verbs('stay remain wait sit sat stand stood linger')})")
@@ -69,6 +72,47 @@ _ELSEWHERE = re.compile(
     r"|elsewhere|not (?:there|here|around|present|home|in\b))|at (?:work|school|lunch|college)"
     r"|on (?:holiday|vacation|leave))"
 )
+_ON_THE_SPOT = lx.verbs(
+    """smile grin nod laugh giggle chuckle shrug sigh frown yawn hum whistle sing sang sip drink
+    drank eat ate munch nibble pour sit sat stand stood lean stay remain wait watch look stare
+    listen chat talk ask agree thank wonder feel felt seem think thought want know knew close shut
+    open lock wipe tap scratch stretch sneeze cough help continue keep kept carry_on read wear wore
+    own lose lost clap cheer blush gasp worry forget forgot remember decide change hope approve
+    present"""
+)
+_IS_WANTED = re.compile(
+    rf"{lx.COPULA} (?:{lx.verbs('summon need want fetch collect pick')}|\w+ing)"
+)
+_TAKES_AWAY = re.compile(
+    rf"(?:^| )(?:{lx.verbs('send sent shoo call summon take took drive drove whisk drag usher')}"
+    rf" (@[\d+]+) (?:{_AWAY}|to|for)|{lx.verbs('pick collect fetch')} (@[\d+]+)(?: up|$))"
+)
+
+
+def read_occupation(clause: Clause, legend: Legend) -> list[Beat]:
+    """For a clause that was read as nothing else."""
+    text, nouns = re.sub(r"^\w+ly ", "", clause.text), legend.nouns_in(clause.text)
+    verb = text.partition(" ")[0]
+    is_due = lx.OCCASIONS.intersection(legend.unmask(text).split()) or text.startswith("to ")
+    is_deed = verb.isalpha() and verb not in lx.FUNCTION_WORDS
+    is_near = (legend.things | legend.places).intersection(nouns) or re.search(r"@|\bit\b", text)
+    is_still = re.match(rf"(?:{lx.COPULA} )?{_ON_THE_SPOT}", text) or re.search(lx.NEGATION, text)
+    is_busy = (is_deed or is_due or _IS_WANTED.match(text)) and not (is_near or is_still)
+    return [Busy(legend.people(clause.who))] if clause.who and is_busy else []
+
+
+def read_removal(clause: Clause, legend: Legend) -> list[Beat]:
+    """Someone is called, sent or taken away."""
+    found = _TAKES_AWAY.search(clause.text)
+    if not found or re.search(rf"{lx.NEGATION}|call\w* @\S+ to (?!%)[a-z]", clause.text):
+        return []
+    return [Go(legend.people(people_in(found[1] or found[2])), "leave")]
+
+
+def read_bidding(clause: Clause, legend: Legend) -> list[Beat]:
+    """Someone is asked to look away."""
+    found = re.match(r"(?:ask\w*|tells?|told) (@[\d+]+) to (.+)", clause.text)
+    return read_attention(Clause("", people_in(found[1]), found[2]), legend) if found else []
 
 
 def read_attention(clause: Clause, legend: Legend) -> list[Beat]:
@@ -117,8 +161,6 @@ def read_motion(clause: Clause, legend: Legend) -> list[Beat]:
         missed = [Cue(who, "missed")] if _ALL_ALONG.search(words) else []
         kind = "absent" if clause.link == "who" else "be elsewhere"
         return [*go(kind, after("in") and room), *missed]
-    if sent := re.match(rf"(?:sends?|sent|shoos?|shooed) (@[\d+]+) (?:{_AWAY}|to|for)", text):
-        return [Go(legend.people(people_in(sent[1])), "leave")]
     if re.match(rf"(?:\w+ )?{lx.NEGATION}", text) and "no longer" not in text:
         return [Aside()] if room else []
     if re.search(rf"\b{lx.UNREAL}", re.split(r"\b(?:to|for|so)\b(?! be)", text)[0] + " to"):

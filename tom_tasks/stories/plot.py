@@ -9,12 +9,18 @@ from tom_tasks.minds.facts import key_and_value
 from tom_tasks.minds.formulas import BLANK, Formula, Term, negated, parts, term
 from tom_tasks.stories import lexicon as lx
 from tom_tasks.stories.awareness import COVERT, read_awareness, read_company, read_speech
-from tom_tasks.stories.beats import Aside, Attention, Beat, Change, Cue, Go, Hold, Say
+from tom_tasks.stories.beats import Aside, Attention, Beat, Busy, Change, Cue, Go, Hold, Say
 from tom_tasks.stories.changes import Topic, is_event, read_change
 from tom_tasks.stories.clauses import Clause, people_in, split_clauses
 from tom_tasks.stories.judgements import movement
 from tom_tasks.stories.legend import Legend
-from tom_tasks.stories.motion import read_attention, read_motion
+from tom_tasks.stories.motion import (
+    read_attention,
+    read_bidding,
+    read_motion,
+    read_occupation,
+    read_removal,
+)
 from tom_tasks.stories.statements import read_statement
 
 _FAREWELL = re.compile(
@@ -34,6 +40,14 @@ class Line(NamedTuple):
     beats: list[Beat]
     is_covert: bool
     subjects: list[str]
+
+
+def _comes_first(clause: Clause, own: list[Beat], before: list[Beat]) -> bool:
+    """ "While Bo was out" does, but not the end of "Bo left it there while he went out"."""
+    movers = {name for b in own if isinstance(b, Go | Attention | Busy) for name in b.who}
+    doers = {name for beat in before if isinstance(beat, Change) for name in beat.actors}
+    is_errand = clause.link in ("while", "whilst") and movers <= doers
+    return clause.link in _COMES_FIRST and bool(movers) and not is_errand
 
 
 class Narrator:
@@ -56,8 +70,10 @@ class Narrator:
         deferred: list[Beat] = []
         for index, clause in enumerate(split_clauses(self._sentence)):
             self._subjects = clause.who or self._subjects
-            own = [*self._clause(clause), *read_company(clause, self._legend)]
-            if clause.link in _COMES_FIRST and any(isinstance(b, Go | Attention) for b in own):
+            own = read_removal(clause, self._legend) or read_bidding(clause, self._legend)
+            own = own or self._clause(clause) or read_occupation(clause, self._legend)
+            own += read_company(clause, self._legend)
+            if _comes_first(clause, own, beats):
                 first = next((i for i, b in enumerate(beats) if isinstance(b, Change | Say)), None)
                 beats[len(beats) if first is None else first : first] = own
             elif clause.link == "before" and not index:
@@ -144,7 +160,8 @@ class Narrator:
         beats = read_speech(clause, self._sentence, self._legend, self._claim)
         for beat in beats:
             if isinstance(beat, Say):
-                beat.makes_it_so = beat.makes_it_so and not self._topic.is_place
+                is_own_plan = re.search(rf"@{clause.who[0]} (?:is|was) \w+ing %", clause.text)
+                beat.makes_it_so &= bool(is_own_plan or not self._topic.is_place)
                 if beat.claim and self.matter is None:
                     self.matter = key_and_value(beat.claim)[0]
                 beat.topic = self.matter
@@ -185,7 +202,7 @@ class Narrator:
         is_denied = re.search(rf"{lx.NEGATION}(?! %| in %)|\b{lx.UNREAL}(?! be found| see)", main)
         if not self._topic.is_place:  # a plan counts as much as a deed
             is_denied = re.search(rf"{lx.NEGATION}|\b{lx.WANTS}", main)
-        elif is_denied or re.match(r"(?:ask|tell|told)", text):
+        elif is_denied or re.match(r"ask|tell|told|decid|.* (?:better|safer)\b", text):
             self._propose(text)
         if (is_denied and not is_state) or (clause.who and self._is_taste(text)):
             return []

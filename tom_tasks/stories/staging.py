@@ -20,6 +20,12 @@ def shows_on_entering(beats: Sequence[Beat]) -> bool:
     return not (first and first.is_deed) and not is_roomless
 
 
+def is_formulaic(beats: Sequence[Beat]) -> bool:
+    """Whether the story opens with people entering, and so accounts for all who are there."""
+    first = next((beat for beat in beats if isinstance(beat, Go | Change)), None)
+    return isinstance(first, Go) and (first.kind == "enter" or not first.is_sure)
+
+
 def is_layout(event: Term) -> bool:
     """Whether it only says which room a container is in, which everyone is taken to know."""
     match event:
@@ -31,10 +37,11 @@ def is_layout(event: Term) -> bool:
 class Stage:
     def __init__(self, people: Sequence[str], beats: Sequence[Beat], rules: Rules) -> None:
         self.state, self._beats = State(rules), beats
-        self._home = _home(beats)
+        self._home, self._is_formulaic = _home(beats), is_formulaic(beats)
         self._rooms = {self._home, *(b.room for b in beats if isinstance(b, Go) and b.room)}
         self._fixed: set[str] = set()  # containers whose room the story gives
         self._news: Formula | None = None
+        self._claims: dict[str, Formula] = {}
         self._lapsed: set[str] = set()
         self._last_room = self._home
         self.facts = [term("at", n, room) for n in people if (room := self._start_of(n))]
@@ -70,10 +77,10 @@ class Stage:
             if isinstance(beat, Go) and name in beat.who:
                 if beat.kind == "be" and not has_changed:
                     return beat.room
-                if not beat.is_sure and beat.room and self._is_formulaic():
+                if not beat.is_sure and beat.room and self._is_formulaic:
                     return None
                 is_late = beat.kind in ("enter", "return") and (
-                    not has_changed or beat.room in (None, self._home) or self._is_formulaic()
+                    not has_changed or beat.room in (None, self._home) or self._is_formulaic
                 )
                 is_late = is_late and not (beat.may_leave and has_changed)
                 return None if is_late or beat.kind == "absent" else self._home
@@ -81,16 +88,11 @@ class Stage:
                 has_changed = True
                 if name in beat.actors + beat.seen_by:
                     return self._home
-        return None if self._is_formulaic() else self._home
-
-    def _is_formulaic(self) -> bool:
-        """Whether the story opens with people entering, and so accounts for all who are there."""
-        first = next((b for b in self._beats if isinstance(b, Go | Change)), None)
-        return isinstance(first, Go) and (first.kind == "enter" or not first.is_sure)
+        return None if self._is_formulaic else self._home
 
     def _go(self, name: str, beat: Go) -> None:
         here = self.state.room_of(name)
-        if not beat.is_sure and beat.room and self._is_formulaic():
+        if not beat.is_sure and beat.room and self._is_formulaic:
             beat = Go(beat.who, "leave" if here == beat.room else "enter", beat.room)
         if beat.may_leave and self._news:
             beat = Go(beat.who, "leave") if here else beat
@@ -101,10 +103,11 @@ class Stage:
                 self._do("unwatch", name)
             return
         room = beat.room or (self._last_room if beat.kind == "enter" else self._home)
+        room = self._home if room == "room" else room
         if room != here or beat.kind == "enter":
             self._do("enter", name, room)
             self._attend(name, "regain")
-        if beat.kind == "enter" and (not self._news or self._is_formulaic()):
+        if beat.kind == "enter" and (not self._news or self._is_formulaic):
             self._last_room = room
 
     def _attend(self, name: str, kind: str) -> None:
@@ -188,7 +191,7 @@ class Stage:
             return state.room_of(thing) or state.room_of(actor) or self._home
         rooms = {name: state.room_of(name) for name in state.agents}
         later = self._beats[next(i for i, b in enumerate(self._beats) if b is beat) + 1 :]
-        is_told_in_full = self._is_formulaic() and not beat.is_deed
+        is_told_in_full = self._is_formulaic and not beat.is_deed
         for other in later if is_told_in_full else ():
             if isinstance(other, Go) and other.kind == "enter":
                 rooms |= dict.fromkeys(other.who, other.room)
@@ -201,9 +204,11 @@ class Stage:
 
     def _say(self, beat: Say) -> None:
         state, speaker = self.state, beat.speaker
-        claim = beat.claim or self._belief(speaker, beat.topic)
+        repeated = self._claims.get(speaker) if beat.is_repeat else None
+        claim = beat.claim or repeated or self._belief(speaker, beat.topic)
         if claim is None:
             return
+        self._claims[speaker] = claim
         key = key_and_value(claim)[0]
         if claim[0] == "intend" and claim[1][0] == speaker:
             self._do("assume", claim)
@@ -226,7 +231,8 @@ class Stage:
             self._do("announce", speaker, claim)
         elif convinced:
             self._do("tell", speaker, *convinced, claim)
-        for name in beat.doubted_by:
+        unreached = [name for name in beat.unheard_by if beat.is_private and name in beat.hearers]
+        for name in (*beat.doubted_by, *unreached):
             self._do("assume", _believed([speaker, name], claim))
         for name in (*beat.overheard_by, *beat.believed_by):
             for chain in ([name], *([name, hearer] for hearer in convinced)):

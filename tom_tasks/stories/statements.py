@@ -99,7 +99,7 @@ def _attitude(found: re.Match[str], legend: Legend) -> Formula | None:
     if infinitive := _INFINITIVE.fullmatch(rest):
         rest = f"{infinitive['who'] or who} {infinitive['rest']}"
         is_inverted = bool(infinitive["no"] or infinitive["un"])
-    elif kind == "want" and re.fullmatch(r"%\d+", rest):
+    elif kind == "want" and re.fullmatch(r"%\d+", rest) and not legend.is_room(legend.name(rest)):
         rest = f"{who} has {rest}"
     content = read_statement(rest, legend, is_wish or bool(infinitive))
     if content is None:
