@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import bip
 from bip import plans
-from bip.models.lm.cache import causal_layout, empty_cache
+from bip.models.lm.cache import Layout, empty_cache
 from bip.packing import Sequenced, build_trie, cache_capacity, packs
 from bip.scoring import log_probs, score_pack, score_sequences
 
@@ -18,7 +18,9 @@ from bip.scoring import log_probs, score_pack, score_sequences
 @jax.jit
 def next_token_log_probs(decoder, tokens, cache, starts):
     rows, time = tokens.shape
-    layout = causal_layout(starts, time, cache[0].keys.shape[2], jnp.zeros(rows, bool))
+    positions = starts[:, None] + jnp.arange(time)
+    visible = jnp.arange(cache[0].keys.shape[2]) <= positions[:, :, None]
+    layout = Layout(positions, positions, visible[:, None], None, jnp.zeros(rows, bool))
     hidden, cache = decoder(tokens, cache, layout)
     return jax.nn.log_softmax(decoder.logits(hidden).T).reshape(rows, time, -1), cache
 

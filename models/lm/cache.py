@@ -36,12 +36,3 @@ def empty_cache(config: DecoderConfig, rows: int, capacity: int, dtype: DTypeLik
     return tuple(
         LayerCache(jnp.zeros(shape, dtype), jnp.zeros(shape, dtype)) for _ in range(config.layers)
     )
-
-
-def causal_layout(
-    starts: Int[Array, " row"], time: int, capacity: int, is_long: Bool[Array, " row"]
-) -> Layout:
-    """Continue each row from its own position. Whatever it had stored from there on is unseen."""
-    positions = starts[:, None] + jnp.arange(time)[None, :]
-    visible = jnp.arange(capacity)[None, None, :] <= positions[:, :, None]
-    return Layout(positions, positions, visible[:, None], None, is_long)
