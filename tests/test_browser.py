@@ -159,7 +159,7 @@ def test_a_teacher_writes_saves_and_loads(page, tmp_path):
     page.get_by_label("Your question").fill("Where will Zoë look for the hat?")
     page.get_by_label("Choices").fill("In the box\nIn the bag")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save").click()
+        page.get_by_role("button", name="Save", exact=True).click()
     download.value.save_as(path := tmp_path / "scenario.json")
     assert bip.load_items(path)[0].answer == "In the bag"
     page.reload()

@@ -18,8 +18,8 @@ from bip.scoring import log_probs, score_pack, score_sequences
 @jax.jit
 def next_token_log_probs(decoder, tokens, cache, starts):
     rows, time = tokens.shape
-    positions = starts[:, None] + jnp.arange(time)
-    visible = jnp.arange(cache[0].keys.shape[2]) <= positions[:, :, None]
+    positions = starts[:, None] + jnp.arange(time)[None]
+    visible = jnp.arange(cache[0].keys.shape[2])[None, None] <= positions[:, :, None]
     layout = Layout(positions, positions, visible[:, None], None, jnp.zeros(rows, bool))
     hidden, cache = decoder(tokens, cache, layout)
     return jax.nn.log_softmax(decoder.logits(hidden).T).reshape(rows, time, -1), cache
@@ -102,7 +102,7 @@ def test_the_chain_rule_holds_for_text(tiny):
 
 def test_scores_have_the_gradient_that_differences_give(tiny):
     trie = build_trie([Sequenced([3, 4, 5, 6], 2), Sequenced([3, 4, 9, 8], 2)])
-    pack, edges, _ = next(packs(trie, is_long=False))
+    pack, edges, _ = next(packs(trie, is_long=False, capacity=cache_capacity(trie)))
 
     def total(scale):
         decoder = jax.tree.map(lambda weight: weight * scale, tiny.decoder)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -147,6 +148,9 @@ def join_processes(coordinator: str | None, processes: int | None, process_id: i
         jax.distributed.initialize(address, processes, process_id)
     except (ValueError, RuntimeError) as error:
         raise InputError(f"the processes could not be joined: {error}") from None
+    # Gloo, which joins CPUs, greets on the process's stdout. Only results belong there.
+    sys.stdout = os.fdopen(os.dup(1), "w", errors="replace")
+    os.dup2(2, 1)
     return jax.process_index() == 0
 
 

@@ -1,5 +1,6 @@
 """A story and its question as a household scenario, if that is what they are."""
 
+import math
 import re
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -32,12 +33,18 @@ def read_household(problem: Problem, score: Score) -> Reading | None:
     """None for any other kind of story, which is found out without the language model."""
     if not is_about_a_search(problem.question, problem.choices):
         return None
-    return _read(problem, _agreeable) and _read(problem, score)
+    may_be_one = _read(problem, _agreeable) or _read(problem, _undecided)
+    return may_be_one and _read(problem, score)
 
 
 def _agreeable(_: str, options: tuple[str, ...]) -> list[float]:
     """Takes the first reading of each word, which is the one that a search would have."""
     return [-float(index) for index in range(len(options))]
+
+
+def _undecided(_: str, options: tuple[str, ...]) -> list[float]:
+    """Leaves it to a home's build which words are rooms, since its own name need not be one."""
+    return [-math.inf] * len(options)
 
 
 def _read(problem: Problem, score: Score) -> Reading | None:

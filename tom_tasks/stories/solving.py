@@ -42,7 +42,8 @@ class Solution(NamedTuple):
         text = legend.mask_question(last.text)
         is_source = any(reason.time in last.times for reason in self.finding.reasons)
         subject = re.search(r"@\d+", text)
-        if len(chain) != 1 or is_source or not subject:
+        is_joint = re.match(r"@\d+(?:,| and) @", text)
+        if len(chain) != 1 or is_source or is_joint or not subject:
             return False
         if (found := _MAKES_FOR.match(text)) and legend.name(found[1]) == chain[0]:
             place = legend.name(found[2])
