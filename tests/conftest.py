@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import jax
@@ -14,11 +15,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _private_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JAX_COMPILATION_CACHE_DIR", str(tmp_path_factory.mktemp("compiled")))
-        yield
+def pytest_configure(config):
+    """Compiling takes most of the time, so it is done hastily, and once for all processes."""
+    os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
+    sharing = {
+        "jax_compilation_cache_dir": str(config.cache.mkdir("compiled")),
+        "jax_persistent_cache_min_compile_time_secs": 0.05,
+    }
+    for name, value in sharing.items():
+        jax.config.update(name, value)
+        os.environ[name.upper()] = str(value)
 
 
 @pytest.fixture(scope="session")

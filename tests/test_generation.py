@@ -186,9 +186,9 @@ def test_hard_items_are_ones_that_the_model_fails(run, tiny, tmp_path):
     assert bip.evaluate(tmp_path / "a.jsonl", method="direct", model=tiny).accuracy < 0.5
 
 
-def test_the_model_words_stories_without_changing_their_labels(smol, tmp_path):
+def test_a_model_that_writes_nonsense_changes_no_sentence_or_label(tiny, tmp_path):
     made = bip.generate(
-        tmp_path / "a.jsonl", scenarios=1, domains="gaming", wording="model", model=smol
+        tmp_path / "a.jsonl", scenarios=1, domains="gaming", wording="model", model=tiny
     )
-    assert 0 < made.retold <= 1
+    assert (made.scenarios, made.retold) == (1, 0)
     assert not bip.audit(tmp_path / "a.jsonl").disputed
