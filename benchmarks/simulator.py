@@ -33,7 +33,8 @@ def history(length: int) -> list[Term]:
 
 def simulate(events: list[Term]) -> State:
     state = State()
-    begin(state, [term("at", x, "hall") for x in (*AGENTS, *BOXES)] + [term("at", "key", BOXES[0])])
+    in_hall = [term("at", name, "hall") for name in (*AGENTS, *BOXES)]
+    begin(state, [*in_hall, term("at", "key", BOXES[0])], AGENTS)
     for event in events:
         apply(state, event)
     return state

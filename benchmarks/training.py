@@ -1,6 +1,5 @@
 """Training speed and gradients against transformers with PEFT; and the speed of generating."""
 
-import resource
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,10 @@ from bip.training.examples import read_examples
 from bip.training.gradients import into_batches, summed_gradient
 
 BATCH_SIZE, RANK = 10, 16
+# Linux's own figure, since getrusage would count this process's memory, from before the fork.
+_WITH_STATUS = """import atexit, bip.cli
+atexit.register(lambda: print(open("/proc/self/status").read()))
+bip.cli.main()"""
 
 
 def generated_sequences(model: LanguageModel, scenarios: int) -> list[Sequenced]:
@@ -98,11 +101,9 @@ def generating(scenarios: int) -> tuple[float, float]:
     """Seconds and peak megabytes of the whole command."""
     with tempfile.TemporaryDirectory() as folder:
         command = ["generate", "--scenarios", str(scenarios), "--out", f"{folder}/items.jsonl"]
-        run = partial(subprocess.run, [sys.executable, "-m", "bip", *command], capture_output=True)
-        seconds, result = timed(run)
-    result.check_returncode()
-    unit = 1e6 if sys.platform == "darwin" else 1e3
-    return seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / unit
+        line = [sys.executable, "-c", _WITH_STATUS, *command]
+        seconds, output = timed(partial(subprocess.check_output, line, text=True))
+    return seconds, int(output.split("VmHWM:")[1].split()[0]) / 1e3
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ from tom_tasks.stories.cues import resolve_cues
 from tom_tasks.stories.legend import Legend
 from tom_tasks.stories.plot import Narrator
 from tom_tasks.stories.staging import Stage, shows_on_entering
+from tom_tasks.stories.subjects import guess_topic
 
 MAX_SENTENCES = 2_000
 UNREAD, NO_EVENT = "unread", "no event"
@@ -64,7 +65,7 @@ def read_story(
     most_sentences: int = MAX_SENTENCES,
 ) -> Story:
     """Without a language model's `score`, the grammar reads alone."""
-    topic, sentences = topic or Topic(), split_sentences(text)
+    topic, sentences = topic or guess_topic(text), split_sentences(text)
     if len(sentences) > most_sentences:
         raise InputError(f"the story is over the limit of {most_sentences:,} sentences")
     legend = Legend(text, topic.people, filter(None, [topic.thing, *topic.values]), score)

@@ -17,11 +17,11 @@ from tom_tasks.minds.formulas import Formula, Term, is_formal, parts, term
 from tom_tasks.minds.options import Society
 from tom_tasks.minds.rules import OPTIONS, read_rules
 from tom_tasks.minds.state import State
-from tom_tasks.stories.changes import Topic
 from tom_tasks.stories.entries import Entries, legend_of
 from tom_tasks.stories.furniture import implied_layout
 from tom_tasks.stories.queries import Query, read_query, read_topic
 from tom_tasks.stories.reading import MAX_SENTENCES, Story, read_story
+from tom_tasks.stories.subjects import guess_topic
 
 MAX_STEPS = 200
 _Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
@@ -74,7 +74,7 @@ def set_up(record: Record, most_sentences: int = MAX_SENTENCES) -> Setting:
     story = Story([], [], State(rules), legend)
     if script.story:
         with naming(record, ("story",)):
-            topic = Topic(people=tuple(legend.cast.names))
+            topic = guess_topic(script.story, legend.cast.names)
             story = read_story(script.story, script.rules, topic, None, most_sentences)
     entries = Entries(story.legend)
     rooms = [str(entries.formal(f'"{room}"')) for room in script.rooms]
