@@ -1,6 +1,7 @@
 """Generated data: its labels, its balance, its splits, and the search for hard scenarios."""
 
 import json
+import re
 from collections import Counter
 from itertools import islice
 
@@ -31,6 +32,11 @@ def splits(tmp_path_factory):
 def test_reading_the_words_back_gives_every_label(splits, text):
     audit = bip.audit(item.model_copy(update={"story": getattr(item, text)}) for item in splits[1])
     assert (audit.answered, audit.disputed) == (2000, [])
+
+
+def test_questions_name_only_people_of_the_story(splits):
+    for item in (*splits[0], *splits[1]):
+        assert all(name in item.story for name in re.findall(r" ([A-Z]\w+)", item.question))
 
 
 def test_it_covers_the_domains_and_kinds_and_shares_no_skeleton(splits):

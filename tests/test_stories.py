@@ -70,7 +70,8 @@ def test_who_knows_what(middle, toms, mias_guess):
 
 @pytest.mark.parametrize("thing", ["audit report", "old letters", "flash drive"])
 def test_a_story_is_read_without_a_question_to_name_its_thing(thing):
-    story = f"Mia and Tom stowed the {thing} in the jar. Tom left. Mia slid the {thing} into a tin."
+    story = f"Mia and Tom stowed the {thing} in the jar. Tom left. Mia slid it into a tin."
+    story += f" The {thing} lay in the tin."
     run = bip.simulate({"story": story, "steps": 0})
     answers = [run.ask(f"Where will {who} look for the {thing}?").answer for who in ("Tom", "Mia")]
     assert answers == ["jar", "tin"]

@@ -79,7 +79,9 @@ def _families(draft: Draft, places: list[int]) -> Iterator[list[Question]]:
         for question in asked("before", (), held[number], index)
     ]
     yield [*asked("reality", (), truth), *asked("memory", (), 0), *earlier]
-    views = {c: draft.belief(*c) for n in range(1, MAX_ORDER + 1) for c in chains(draft.people, n)}
+    named = {who for move in draft.moves for who in (move.agent, move.other)}
+    every = (chain for order in range(1, MAX_ORDER + 1) for chain in chains(draft.people, order))
+    views = {chain: draft.belief(*chain) for chain in every if named.issuperset(chain)}
     singles = [chain for chain in views if len(chain) == 1]
     planner = next((move.agent for move in draft.moves if move.kind == "replan"), None)
     plan = term("intend", person(planner), term("move", person(planner), THING, BLANK))

@@ -26,4 +26,5 @@ def guess_topic(story: str, people: Iterable[str] = ()) -> Topic:
         return Topic(people=tuple(people))
     head = max(heads, key=lambda word: (heads[word], text.count(word)))
     fullest = max((words for words in phrases if words[-1] == head), key=len)
-    return Topic(" ".join(fullest), people=tuple(people))
+    others_than_it = (name for name in people if name.removeprefix("the ") not in fullest)
+    return Topic(" ".join(fullest), people=tuple(others_than_it))
