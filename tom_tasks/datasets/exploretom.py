@@ -8,6 +8,7 @@ from tom_tasks.datasets.item import MAX_CHOICES, Item
 from tom_tasks.errors import InputError
 from tom_tasks.files import read_text
 from tom_tasks.files.csv_records import table_rows
+from tom_tasks.language.sentences import tidy
 
 _COLUMNS = ("story_structure", "question", "expected_answer")
 _HINT = "give the CSV file from facebook/ExploreToM on the Hugging Face hub"
@@ -29,7 +30,7 @@ def load_exploretom(data: Path | None, split: str) -> list[Item]:
         raise InputError(f'there is no column "{missing[0]}"', _HINT, place=str(path))
     items, skipped = [], 0
     for number, (line, cells) in enumerate(rows, start=1):
-        row = dict(zip(header, map(str.strip, cells), strict=False))
+        row = dict(zip(header, map(tidy, cells), strict=False))
         if not all(map(row.get, _COLUMNS)):
             raise InputError("a story, question or answer is empty", place=f"{path}, line {line}")
         structure, question, answer = (row[name] for name in _COLUMNS)

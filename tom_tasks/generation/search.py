@@ -61,21 +61,31 @@ class Searcher:
     def a_star(self) -> Iterator[Scenario]:
         frontier: list[tuple[float, int, int, Scenario]] = []
         roots, order = count(), count()
+        fresh_costs: list[float] = []
         while self.calls < self._settings.budget:
-            # The empty story is always open, at the cost of a model that guesses well.
-            if not frontier or frontier[0][0] > _ROOT_COST:
+            # The empty story is always open, at the mean cost of the best child that it has given.
+            if not frontier or frontier[0][0] > fmean(fresh_costs):
+                parent = None
                 children = [self._root(next(roots)) for _ in range(self._settings.neighbours)]
             else:
-                children = self._neighbours(*heapq.heappop(frontier)[2:])
+                parent = heapq.heappop(frontier)[2:]
+                children = self._neighbours(*parent)
             scores = self._scored([scenario for _, _, scenario in children])
-            for (h, number, scenario), chances in zip(children, scores, strict=True):
+            # The mean probability only orders those of equal accuracy.
+            costs = [
+                accuracy(chances) + 0.05 * fmean(chances) + h
+                for (h, _, _), chances in zip(children, scores, strict=True)
+            ]
+            if parent is None:
+                fresh_costs.append(min(costs))
+            elif costs:  # it has further children, which are likely to cost what these do
+                heapq.heappush(frontier, (fmean(costs), next(order), *parent))
+            for (_, number, scenario), chances, cost in zip(children, scores, costs, strict=True):
                 is_whole = len(chances) >= LEAST_QUESTIONS and self._is_acceptable(scenario)
                 if is_whole and accuracy(chances) < 0.5:
                     yield scenario
                 if self._room_left(scenario) > 0:
-                    # The mean probability only orders those of equal accuracy.
-                    g = accuracy(chances) + 0.05 * fmean(chances)
-                    heapq.heappush(frontier, (g + h, next(order), number, scenario))
+                    heapq.heappush(frontier, (cost, next(order), number, scenario))
 
     def _root(self, number: int) -> tuple[float, int, Scenario]:
         """Grown to where it first has something to ask."""
@@ -133,6 +143,3 @@ class Searcher:
     def _scored(self, scenarios: Sequence[Scenario]) -> list[list[float]]:
         self.calls += sum(len(scenario.questions) for scenario in scenarios)
         return self._judge(scenarios) if scenarios else []
-
-
-_ROOT_COST = 0.68
