@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from bip.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from bip.evaluation.accuracy import Evaluation as Evaluation
     from bip.evaluation.audit import audit as audit
@@ -51,8 +53,6 @@ if TYPE_CHECKING:
     from tom_tasks.errors import InputError as InputError
     from tom_tasks.generation.interest import Interest as Interest
     from tom_tasks.generation.search import Search as Search
-
-__version__ = "0.1.0"
 
 # Imported on first use: JAX takes seconds, and `bip --help` must not wait for it.
 _EXPORTS = {

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from bip import __version__
 from bip.cli.ask import ask
 from bip.cli.audit import audit
 from bip.cli.evaluate import evaluate
@@ -20,6 +19,7 @@ from bip.cli.serve import serve
 from bip.cli.simulate import simulate
 from bip.cli.terminal import messages_on_stderr
 from bip.cli.train import train
+from bip.version import __version__
 
 app = typer.Typer(
     add_completion=False,

@@ -11,9 +11,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from bip import __version__
 from bip.models.lm.language_model import ModelSource, identity
 from bip.reasoning.methods import Solver
+from bip.version import __version__
 from tom_tasks.datasets import Item
 from tom_tasks.errors import InputError
 

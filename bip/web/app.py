@@ -11,8 +11,8 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from bip import __version__
 from bip.scenarios.schema import Scenario, latents_of
+from bip.version import __version__
 from bip.web import builder, schemas, stories, trainer
 from bip.web.guards import Guard
 from bip.web.jobs import Jobs, QueueFullError
