@@ -28,10 +28,13 @@ def main() -> None:
         default=2,
         help="random search stops at this many times A*'s calls",
     )
+    arguments.add_argument("--length", type=int, default=12, help="the most actions in a story")
     arguments.add_argument("--seed", type=int, default=0)
     options = arguments.parse_args()
     target = judge(bip.load_model(options.model, adapter=options.adapter))
-    recipe = Recipe(find_domains(()), bip.Interest(), "all", first_try, options.seed)
+    recipe = Recipe(
+        find_domains(()), bip.Interest(length=options.length), "all", first_try, options.seed
+    )
     guided = Searcher(recipe, bip.Search(budget=options.budget), target)
     hard = list(islice(guided.a_star(), WANTED))
     if len(hard) < WANTED:
