@@ -174,9 +174,9 @@ def _value(
     thing = thing if topic.is_place else topic.thing or "it"
     if thing is None or (re.search(rf"\b{lx.WANTS}", text) and not text.startswith("when")):
         return None
-    if choices and not _values(choices):
+    if not (listed := _values(choices)) and choices:
         return None
-    values = iter(_values(choices))
+    values = iter(listed)
     named = [None if _NO_IDEA.search(spelled_out(c).lower()) else next(values, "") for c in choices]
     if (states := list(filter(None, named))) and lx.STATES.keys() >= set(states):
         formula: Formula = term(lx.STATES[states[0]][0], thing)

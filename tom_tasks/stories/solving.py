@@ -78,10 +78,10 @@ class StorySolver:
         text: str,
         question: str,
         choices: Sequence[str],
+        topic: Topic,
         rules: Mapping[str, Any],
         score: Score | None,
     ) -> tuple[Story, Query | None]:
-        topic = read_topic(question, choices)
         story = self._story(text, topic, rules, score)
         placed = [str(key.args[0]) for key in story.state.known_keys("at")]
         things = [thing for thing in placed if thing in story.legend.things]
@@ -111,21 +111,21 @@ class StorySolver:
         self, text: str, question: str, choices: Sequence[str], rules: Mapping[str, Any]
     ) -> Solution | None:
         """None where the story or the question is not of the simulator's kind."""
-        if not _may_be_tracked(text, question, choices):
+        topic = read_topic(question, choices)
+        if not _may_be_tracked(text, topic.values, choices):
             return None
         # The grammar reads first, so that the model is spared stories of other kinds.
-        story, query = self._read(text, question, choices, rules, None)
+        story, query = self._read(text, question, choices, topic, rules, None)
         if not _has_news(story) or (query is None and not story.legend.has_guessed):
             return None
         if story.legend.has_guessed and self._score:
-            story, query = self._read(text, question, choices, rules, self._score)
+            story, query = self._read(text, question, choices, topic, rules, self._score)
         if query is None or not _is_trusted(story, query, choices):
             return None
-        thing = read_topic(question, choices).thing
         if (
             not query.chain
             and BLANK in query.formula[1]
-            and key(thing or "?").split()[-1] not in key(text)
+            and key(topic.thing or "?").split()[-1] not in key(text)
         ):
             return None  # it asks for a fact, but of nothing in the story
         finding = answer(story.state, query.formula, query.chain)
@@ -183,9 +183,9 @@ def _is_ruled_out(story: Story, query: Query, place: str | None) -> bool:
     return False
 
 
-def _may_be_tracked(text: str, question: str, choices: Sequence[str]) -> bool:
+def _may_be_tracked(text: str, values: Sequence[str], choices: Sequence[str]) -> bool:
     """A quick test, which spares other kinds of story the whole reading."""
-    values, told = read_topic(question, choices).values, key(tidy(text))
+    told = key(tidy(text))
     is_named = not values or any(key(value).split()[-1].rstrip("s") in told for value in values)
     is_brief = all(len(choice.split()) <= _MOST_CHOICE_WORDS for choice in choices)
     return is_named and is_brief and len(set(values)) == len(values)
