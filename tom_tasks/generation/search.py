@@ -18,7 +18,7 @@ Judge = Callable[[Sequence[Scenario]], list[list[float]]]
 
 @dataclass(frozen=True)
 class Search:
-    """A node adds `k` actions. Of twice as many drawn, the `neighbours` with the least h are
+    """A node adds `k` actions. Of four times as many drawn, the `neighbours` with the least h are
     scored. h is `alpha` times the share of `continuations` that fail the constraints. The `budget`
     counts questions put to the model.
     """
@@ -81,8 +81,7 @@ class Searcher:
             elif costs:  # it has further children, which are likely to cost what these do
                 heapq.heappush(frontier, (fmean(costs), next(order), *parent))
             for (_, number, scenario), chances, cost in zip(children, scores, costs, strict=True):
-                is_whole = len(chances) >= LEAST_QUESTIONS and self._is_acceptable(scenario)
-                if is_whole and accuracy(chances) < 0.5:
+                if accuracy(chances) < 0.5 and self._is_acceptable(scenario):
                     yield scenario
                 if self._room_left(scenario) > 0:
                     heapq.heappush(frontier, (cost, next(order), number, scenario))
@@ -101,12 +100,15 @@ class Searcher:
 
     def _neighbours(self, number: int, parent: Scenario) -> list[tuple[float, int, Scenario]]:
         found = []
-        for _ in range(2 * self._settings.neighbours):
+        for _ in range(4 * self._settings.neighbours):
             draft = self._draft(parent)
             for _ in range(min(self._settings.k, self._room_left(parent))):
                 draft.extend(self._draw)
             child = self._recipe.dressed(draft, number, parent.seed)
-            if child.questions and signature(child.moves) not in self._seen:
+            # With too few questions, a low accuracy means little, and leads the search astray.
+            is_askable = len(child.questions) >= LEAST_QUESTIONS
+            may_do = self._room_left(child) > 0 or self._recipe.accepts(draft)
+            if is_askable and may_do and signature(child.moves) not in self._seen:
                 found.append((self._h(draft, child), number, child))
         found.sort(key=lambda node: node[0])
         return [node for node in found if self._is_new(node[2])][: self._settings.neighbours]
