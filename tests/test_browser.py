@@ -96,6 +96,7 @@ def test_markup_shows_as_text(page):
     assert (page.locator("main img, main b").count(), page.title()) == (0, "bip workbench")
 
 
+@pytest.mark.slow
 def test_the_inference_view_shows_the_engines_posterior_and_reweighs_it_alone(page, smol):
     press(page, "Inference", "link")
     press(page, "Infer")

@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 
 import bip
 
+pytestmark = pytest.mark.slow
 TRAINING = ["--steps", 2, "--rank", 4, "--accumulate", 4, "--validation", 0]
 
 

@@ -26,6 +26,7 @@ def episodes():
 
 
 @pytest.mark.parametrize("method", ["nuts", "svi"])
+@pytest.mark.slow
 def test_a_known_rationality_is_recovered(episodes, method):
     result = bip.fit(episodes, free=["rationality"], method=method, folds=2)
     low, high = result.estimates["rationality"][1]

@@ -15,6 +15,7 @@ def figures(notebook):
     return sum("image/png" in output.get("data", {}) for output in outputs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
 def test_notebook(path, tiny_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("BIP_QUICK", str(tiny_folder))
@@ -25,5 +26,5 @@ def test_notebook(path, tiny_folder, tmp_path, monkeypatch):
             c for c in notebook.cells if "needs-data" not in c.metadata.get("tags", ())
         ]
     stored = figures(notebook)
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    NotebookClient(notebook, timeout=900, resources={"metadata": {"path": tmp_path}}).execute()
     assert figures(notebook) == stored > 0

@@ -106,18 +106,21 @@ def test_plain_sampling_draws_from_p_but_at_low_temperature_not_from_its_power(w
     assert fit(draw(model, Temperature(0.5), 1000), 2 * log_probs) < FALSE_ALARM
 
 
+@pytest.mark.slow
 def test_power_sampling_converges(world):
     model, log_probs = world
     assert fit(draw(model, Power(2.0, blocks=2, steps=25), 1000), 2 * log_probs) > FALSE_ALARM
 
 
 @pytest.mark.parametrize("ramp", [0, 3])
+@pytest.mark.slow
 def test_one_particle_from_each_run_follows_the_target(world, ramp):
     model, log_probs = world
     assert fit(draw(model, SMC(2.0, 64, ramp), 600), 2 * log_probs) > FALSE_ALARM
 
 
 @pytest.mark.parametrize("ramp", [0, 3])
+@pytest.mark.slow
 def test_the_normaliser_is_unbiased_with_few_particles(world, ramp):
     model, log_probs = world
     runs = draw(model, SMC(2.0, 4, ramp), 2500)
