@@ -1,7 +1,6 @@
 """The model calls that A* and random search need to find scenarios that a tuned model fails."""
 
 from itertools import islice
-from math import ceil
 from statistics import fmean
 
 from common import parser, report
@@ -21,13 +20,7 @@ def main() -> None:
     arguments = parser(__doc__, "HuggingFaceTB/SmolLM2-135M-Instruct")
     arguments.add_argument("--adapter", required=True)
     arguments.add_argument("--second", default=DEFAULT_MODEL, help="a model to try them on")
-    arguments.add_argument("--budget", type=int, default=10_000, help="questions, for A*")
-    arguments.add_argument(
-        "--patience",
-        type=float,
-        default=2,
-        help="random search stops at this many times A*'s calls",
-    )
+    arguments.add_argument("--budget", type=int, default=10_000, help="questions, for each search")
     arguments.add_argument("--length", type=int, default=12, help="the most actions in a story")
     arguments.add_argument("--seed", type=int, default=0)
     options = arguments.parse_args()
@@ -35,25 +28,25 @@ def main() -> None:
     recipe = Recipe(
         find_domains(()), bip.Interest(length=options.length), "all", first_try, options.seed
     )
-    guided = Searcher(recipe, bip.Search(budget=options.budget), target)
+    guided, blind = (Searcher(recipe, bip.Search(budget=options.budget), target) for _ in range(2))
     hard = list(islice(guided.a_star(), WANTED))
-    if len(hard) < WANTED:
-        raise SystemExit(f"A* found only {len(hard)} in {guided.calls} calls")
-    blind = Searcher(recipe, bip.Search(budget=ceil(options.patience * guided.calls)), target)
     chanced = list(islice(blind.at_random(), WANTED))
-    second = judge(bip.load_model(options.second))
-    usual = [recipe.sample(number) for number in range(WANTED)]
-    figures = {
-        "ratio": guided.calls / blind.calls,  # an upper bound, if random search was stopped
+    figures: dict[str, float] = {
         "a_star_calls": guided.calls,
         "a_star_found": len(hard),
         "a_star_openings": len({scenario.seed for scenario in hard}),
         "random_calls": blind.calls,
         "random_found": len(chanced),
-        "accuracy_on_hard": fmean(map(accuracy, target(hard))),
-        "second_model_on_hard": fmean(map(accuracy, second(hard))),
-        "second_model_on_usual": fmean(map(accuracy, second(usual))),
     }
+    if hard:
+        second = judge(bip.load_model(options.second))
+        usual = [recipe.sample(number) for number in range(WANTED)]
+        figures |= {
+            "ratio": (guided.calls / len(hard)) * (len(chanced) / blind.calls),  # of calls a find
+            "accuracy_on_hard": fmean(map(accuracy, target(hard))),
+            "second_model_on_hard": fmean(map(accuracy, second(hard))),
+            "second_model_on_usual": fmean(map(accuracy, second(usual))),
+        }
     report(figures, options.json)
 
 
