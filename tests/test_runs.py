@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import brier_score_loss
 
 import bip
+from bip.plots.tables import Table, as_text
 
 ITEMS = EXAMPLES / "everyday.jsonl"
 
@@ -177,3 +178,11 @@ def test_every_output_of_the_command(unbroken, tmp_path):
     )
     assert "<svg" in outputs["--plot"].read_text()
     assert figures["tokens"] > 20
+
+
+def test_a_table_wider_than_the_screen_keeps_its_labels(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    header = ["domain", *(f"tuned model {n}" for n in range(5))]
+    lines = as_text([Table(header, [["negotiation", *["100.0"] * 5]], range(1, 6))]).splitlines()
+    assert lines[0].split() == " ".join(header).split()
+    assert lines[2].split() == ["negotiation", *["100.0"] * 5]

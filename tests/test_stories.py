@@ -207,3 +207,12 @@ def test_hitom_by_the_grammar_alone(public_data):
     result = bip.evaluate(items, model=no_model)
     assert (result.n, list(result.groups)) == (300, [f"order{n}" for n in range(5)])
     assert result.accuracy >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("percept", "method"), [("", "direct"), (" Ann does not notice the leak.", "inverse")]
+)
+def test_whether_someone_noticed_is_left_to_the_model_if_the_story_is_silent(tiny, percept, method):
+    story = f"The bottle has a leak in it. Ann picks it up and walks to the till.{percept}"
+    answer = bip.ask(story, "Is Ann aware that the bottle leaks?", ["Yes", "No"], model=tiny)
+    assert answer.method == method

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-_BAR_WIDTH = 12
+_BAR_WIDTH = _LEAST_TEXT_WIDTH = 12
 
 
 class Table(NamedTuple):
@@ -44,7 +44,9 @@ def printable(text: str) -> str:
 def as_text(tables: Sequence[Table]) -> str:
     page = io.StringIO()
     console = Console(file=page, force_jupyter=False, color_system=None)
+    screen = console.width
     for table in tables:
+        console.width = max(screen, _least_width(table))
         grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for index, title in enumerate(table.header):
             is_number = index in table.numeric
@@ -58,6 +60,13 @@ def as_text(tables: Sequence[Table]) -> str:
             grid.add_row(*(Text(printable(cell)) for cell in row))
         console.print(grid, Text(f"\n{printable(table.footer)}\n" if table.footer else ""))
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines()).rstrip()
+
+
+def _least_width(table: Table) -> int:
+    """A line that runs over the screen is better than one that loses its label or its digits."""
+    widths = (max(map(len, column)) for column in zip(table.header, *table.rows, strict=True))
+    kept = (w if i in table.numeric else min(w, _LEAST_TEXT_WIDTH) for i, w in enumerate(widths))
+    return sum(width + 3 for width in kept) - 3
 
 
 def as_html(tables: Sequence[Table]) -> str:

@@ -159,6 +159,9 @@ class Session:
             is_explained = (
                 question.topic != "action" and "action" in roles and not turn.is_only_percept
             )
+            # A small model judges what was in view better than what a routine deed gives away.
+            if self._method == "auto" and asks_awareness(problem) and turn.is_noticed is None:
+                return plan_direct(problem)
             if asks_awareness(problem) or (
                 question.topic in ("belief", "action") and not is_explained
             ):
