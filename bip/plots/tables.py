@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich import box
@@ -64,7 +65,8 @@ def as_text(tables: Sequence[Table]) -> str:
 
 def _least_width(table: Table) -> int:
     """A line that runs over the screen is better than one that loses its label or its digits."""
-    widths = (max(map(len, column)) for column in zip(table.header, *table.rows, strict=True))
+    columns = zip_longest(table.header, *table.rows, fillvalue="")
+    widths = (max(map(len, column)) for column in columns)
     kept = (w if i in table.numeric else min(w, _LEAST_TEXT_WIDTH) for i, w in enumerate(widths))
     return sum(width + 3 for width in kept) - 3
 
