@@ -198,3 +198,12 @@ def test_a_model_that_writes_nonsense_changes_no_sentence_or_label(tiny, tmp_pat
     )
     assert (made.scenarios, made.retold) == (1, 0)
     assert not bip.audit(tmp_path / "a.jsonl").disputed
+
+
+@pytest.mark.slow
+def test_the_model_words_stories_without_changing_their_labels(smol, tmp_path):
+    made = bip.generate(
+        tmp_path / "a.jsonl", scenarios=1, domains="gaming", wording="model", model=smol
+    )
+    assert 0 < made.retold <= 1
+    assert not bip.audit(tmp_path / "a.jsonl").disputed
